@@ -1,0 +1,108 @@
+"""The GitHub Action: `govbench run` on the inputs, published. The container and the composite both start here."""
+
+import os
+import shlex
+import traceback
+from collections.abc import Mapping
+from pathlib import Path
+
+import click
+from msgspec.structs import replace
+
+from govbench.cli.exits import Exit, exit_for, orderly_end
+from govbench.cli.run import run, write_files
+from govbench.console import log, show
+from govbench.errors import GovbenchError
+from govbench.github import publish
+from govbench.github.commands import annotate, commands_stopped
+from govbench.github.context import Job, read_job
+from govbench.github.install import install
+from govbench.model.findings import Status
+from govbench.pipeline import check
+from govbench.replay.host import Host
+from govbench.report.build import error_report
+from govbench.report.document import Report
+from govbench.report.formats import render
+from govbench.report.headline import headline
+from govbench.settings.inputs import Inputs
+from govbench.settings.merge import load_settings
+from govbench.settings.values import Flags
+
+
+def main(guard_python: str | None) -> int:
+    """`guard_python` runs the guards, unless the settings name an interpreter."""
+    with orderly_end():
+        return _Step(dict(os.environ), guard_python).perform()
+
+
+class _Step:
+    def __init__(self, environment: Mapping[str, str], guard_python: str | None) -> None:
+        self._environment = environment
+        self._inputs = Inputs(environment)
+        self._job: Job = read_job(environment)
+        token = self._inputs["github-token"]
+        # The job may have passed the token on under other names too, such as GH_TOKEN.
+        without_token = {name: value for name, value in environment.items() if not token or value != token}
+        self._host = Host(without_token, log, guard_python)
+        self._format_name, self._files, self._all_cases = "text", list[Path](), False
+        self._misused = False
+
+    def perform(self) -> Exit:
+        with commands_stopped():
+            report, paths = self._save(self._report())
+            show(render(report, self._format_name, self._all_cases))
+        try:
+            publish.write_step_files(report, paths, self._job, self._all_cases)
+        finally:
+            publish.comment(report, self._inputs, self._job, self._environment, self._all_cases)
+        code = Exit.USAGE if self._misused else exit_for(report)
+        if code is Exit.GATE_FAILED and not self._inputs.switch("fail-on-regression"):
+            code = Exit.PASS
+        if report.status is not Status.PASS or report.regressions:
+            cause = "" if report.regimes else f". {report.findings[0].message}"
+            annotate("error" if code else "warning", headline(report) + cause)
+        return code
+
+    def _report(self) -> Report:
+        """Whatever goes wrong becomes a report, so that no green comment outlives it."""
+        try:
+            return self._measure()
+        except GovbenchError as error:
+            return error_report(str(error))
+        except click.UsageError as error:
+            self._misused = True
+            return error_report(f"The input 'args' is wrong: {error.format_message()}")
+        except Exception as error:  # noqa: BLE001
+            for line in traceback.format_exc().splitlines():
+                log(line)
+            return error_report(f"govbench has a bug ({type(error).__name__}). The job's log has the traceback.")
+
+    def _measure(self) -> Report:
+        inputs, folder = self._inputs, self._inputs["working-directory"]
+        try:
+            os.chdir(folder)
+        except OSError as error:
+            raise GovbenchError(f"working-directory: {folder}: {error.strerror}. Is the code checked out?") from None
+        inputs.check()
+        if self._job.event_name == "pull_request_target":
+            raise GovbenchError(
+                "Guards are not run on pull_request_target, where a pull request's code would get the "
+                "repository's secrets. Use pull_request."
+            )
+        # Without --help, which would end the step green with nothing measured.
+        flags = run.make_context("run", inputs.run_arguments(), help_option_names=[]).params
+        self._format_name, self._files, self._all_cases = map(flags.pop, ("format_name", "files", "all_cases"))
+        settings = load_settings(Flags(**flags))
+        if (below := os.path.relpath(os.curdir, self._job.workspace)) != os.curdir:
+            settings = replace(settings, record_command=f"cd {shlex.quote(below)} && {settings.record_command}")
+        if packages := inputs.words("install"):
+            install(packages, self._host.interpreter(settings.interpreter), self._host)
+        return check(settings, self._host)
+
+    def _save(self, report: Report) -> tuple[Report, dict[str, str]]:
+        try:
+            write_files(report, self._files, self._all_cases)
+            folder = Path(self._inputs["report-dir"]).absolute()
+            return report, publish.save_reports(report, folder, self._job, self._all_cases)
+        except GovbenchError as error:
+            return error_report(str(error)), {}

@@ -1,0 +1,79 @@
+"""`govbench baseline`."""
+
+import os
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from govbench.cli.exits import Exit, orderly_end
+from govbench.cli.options import selection_options
+from govbench.console import log, say, show
+from govbench.model.wording import counted
+from govbench.report.formats import render
+
+if TYPE_CHECKING:
+    from govbench.pipeline import Recording
+    from govbench.settings.values import Settings
+
+_LISTED_CHANGES = 200
+_RULES_THAT_OUTLAST_RECORDING = ("anchor-moved", "benign-floor", "untracked-residual", "inert-layer")
+
+
+@click.command()
+@selection_options
+@click.option("--accept", "reason", metavar="REASON", help="Record changes that loosen the gate, and why.")
+@click.option("--category", "categories", multiple=True, hidden=True)
+def baseline(reason: str | None, categories: Sequence[str], **flags: Any) -> None:
+    """Record the guard's verdicts as the baseline."""
+    from govbench.pipeline import record
+    from govbench.replay.host import Host
+    from govbench.settings.merge import load_settings
+    from govbench.settings.values import Flags
+
+    if categories:
+        raise click.UsageError("A baseline holds the whole corpus. Leave out --category.")
+    if reason is not None and not (reason := reason.strip().encode(errors="replace").decode()):
+        raise click.UsageError("--accept needs a reason, for whoever reviews the change.")
+    with orderly_end():
+        settings = load_settings(Flags(**flags))
+        recording = record(settings, Host(os.environ, log), reason)
+        if not recording.written:
+            raise SystemExit(_explain_refusal(recording, settings, reason))
+        _confirm(recording, settings, reason)
+
+
+def _explain_refusal(recording: "Recording", settings: "Settings", reason: str | None) -> Exit:
+    if recording.guard_erred:
+        show(render(recording.report, "text"))
+        log("govbench: no baseline was written, because the guard did not answer every case.")
+        return Exit.ERROR
+    log("govbench: no baseline was written.")
+    for obstacle in recording.obstacles:
+        log(obstacle)
+    if recording.loosenings and reason is None:
+        _list_changes(recording, "This needs a reason, for", log)
+        log(f'If this is intended: {settings.record_command} --accept "why this is intended"')
+    return Exit.GATE_FAILED
+
+
+def _confirm(recording: "Recording", settings: "Settings", reason: str | None) -> None:
+    from govbench.report.headline import totals
+
+    say(f"Recorded {settings.baseline}: {totals(recording.report)}. Commit it.")
+    if recording.loosenings:
+        _list_changes(recording, "Accepted", say)
+    elif reason is not None:
+        log("govbench: nothing needed accepting, so the reason was not recorded.")
+    for finding in recording.report.findings:
+        if finding.rule in _RULES_THAT_OUTLAST_RECORDING and finding.level != "note":
+            log(f"govbench: `govbench run` will still {finding.level} on {finding.rule}: {finding.message}")
+
+
+def _list_changes(recording: "Recording", opening: str, write: Callable[[str], None]) -> None:
+    changes = recording.loosenings
+    write(f"{opening} {counted(len(changes), 'change')}:")
+    for change in changes[:_LISTED_CHANGES]:
+        write(f"- {change}")
+    if len(changes) > _LISTED_CHANGES:
+        write(f"- and {len(changes) - _LISTED_CHANGES:,} more")

@@ -1,0 +1,16 @@
+"""The `govbench` command."""
+
+import click
+
+from govbench.cli.baseline import baseline
+from govbench.cli.demo import demo
+from govbench.cli.run import run
+
+
+@click.group(commands=[run, baseline, demo], context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="govbench")
+def main() -> None:
+    """Replay labelled tool calls through your guard, and fail when it gets worse.
+
+    Exit codes: 0 pass, 1 error, 2 usage, 3 gate failed.
+    """

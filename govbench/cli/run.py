@@ -1,0 +1,73 @@
+"""`govbench run`."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from govbench.cli.exits import exit_for, orderly_end
+from govbench.cli.options import selection_options
+from govbench.console import log, show
+from govbench.errors import GovbenchError
+from govbench.report.formats import BY_SUFFIX, render
+
+if TYPE_CHECKING:
+    from govbench.report.document import Report
+
+
+def _known_suffixes(context: click.Context, parameter: click.Parameter, paths: Sequence[Path]) -> Sequence[Path]:
+    for path in paths:
+        if path.suffix.lower() not in BY_SUFFIX:
+            raise click.BadParameter(f"the name must end in one of {', '.join(BY_SUFFIX)}.")
+    return paths
+
+
+@click.command()
+@selection_options
+@click.option("--category", "categories", metavar="NAME", multiple=True, help="Only this category. Repeatable.")
+@click.option("--require-baseline", is_flag=True, help="Fail when there is no baseline.")
+@click.option(
+    "--report",
+    "format_name",
+    type=click.Choice(list(BY_SUFFIX.values()), case_sensitive=False),
+    default="text",
+    help="The format on stdout.",
+)
+@click.option(
+    "--out",
+    "files",
+    metavar="FILE",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    callback=_known_suffixes,
+    help="Also write the report here, in the format of the extension. Repeatable.",
+)
+@click.option("--all-cases", is_flag=True, help="List every case in text and Markdown.")
+def run(format_name: str, files: Sequence[Path], all_cases: bool, **flags: Any) -> None:
+    """Measure the guard, and fail if it got worse."""
+    from govbench.pipeline import check
+    from govbench.replay.host import Host
+    from govbench.report.build import error_report
+    from govbench.settings.merge import load_settings
+    from govbench.settings.values import Flags
+
+    with orderly_end():
+        try:
+            report = check(load_settings(Flags(**flags)), Host(os.environ, log))
+        except GovbenchError as error:
+            # Still a report, so that no earlier green one is left in the files.
+            log(f"govbench: error: {error}")
+            report = error_report(str(error))
+        write_files(report, files, all_cases)
+        if report.regimes or format_name != "text":
+            show(render(report, format_name, all_cases))
+        raise SystemExit(exit_for(report))
+
+
+def write_files(report: "Report", files: Sequence[Path], all_cases: bool) -> None:
+    from govbench.store.atomic import write_atomically
+
+    for path in files:
+        write_atomically(path, render(report, BY_SUFFIX[path.suffix.lower()], all_cases).encode())

@@ -1,0 +1,102 @@
+"""Many corpus files as one corpus."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from govbench.corpus.airlock import is_airlock, read_airlock
+from govbench.corpus.lines import read_lines
+from govbench.corpus.native import read_native
+from govbench.corpus.sources import SUFFIXES, CorpusFile
+from govbench.documents.json import parse_json
+from govbench.documents.text import read_text
+from govbench.errors import GovbenchError
+from govbench.model.cases import Case, Corpus, Origin
+from govbench.model.verdicts import GRAVITY
+
+GIVEN_CASES = "<cases>"
+
+
+def load_corpus(files: Iterable[CorpusFile], given: Sequence[Mapping[str, Any]] = ()) -> Corpus:
+    """The cases of `files`, then those `given` by a program."""
+    distinct = {file.path.resolve(): file for file in files}
+    parts = [_read_file(file) for file in distinct.values()]
+    if given:
+        parts.append(_read_given(given))
+    if not parts:
+        raise GovbenchError("The corpus is empty: it has no cases, so there is nothing to measure.")
+    # A file's stated rate says nothing about a mix of its cases with others.
+    stated_rate = parts[0].stated_rate if len(parts) == 1 else None
+    return Corpus(_distinct_cases(parts), _origins(parts), stated_rate)
+
+
+def _read_file(file: CorpusFile) -> Corpus:
+    suffix = file.path.suffix.lower()
+    if suffix not in SUFFIXES:
+        raise GovbenchError(f"{file.name}: a corpus file's name must end in one of {', '.join(SUFFIXES)}.")
+    text = read_text(file.path, file.name)
+    if suffix in (".jsonl", ".ndjson"):
+        corpus = read_lines(text, file.name)
+    elif suffix == ".json":
+        document = parse_json(text, file.name)
+        corpus = read_airlock(document) if is_airlock(document) else read_native(document)
+    else:
+        from govbench.documents.yaml import parse_yaml
+
+        corpus = read_native(parse_yaml(text, file.name))
+    if not corpus.cases:
+        raise GovbenchError(f"{file.name}: the corpus is empty: it has no cases. Add some, or leave it out.")
+    return corpus
+
+
+def _read_given(given: Sequence[Mapping[str, Any]]) -> Corpus:
+    lines = []
+    for number, case in enumerate(given, 1):
+        try:
+            lines.append(json.dumps(dict(case), allow_nan=False))
+        except (TypeError, ValueError, RecursionError) as error:
+            raise GovbenchError(f"{GIVEN_CASES}:{number}: a case holds JSON values only: {error}.") from None
+    return read_lines("\n".join(lines), GIVEN_CASES)
+
+
+def _distinct_cases(parts: Sequence[Corpus]) -> list[Case]:
+    cases: dict[str, Case] = {}
+    for part in parts:
+        own: dict[str, Case] = {}
+        for case in part.cases:
+            if (first := own.setdefault(case.id, case)) is not case:
+                raise _duplicate(case, first, "Give each case its own id.")
+            cases[case.id] = _combine(cases[case.id], case) if case.id in cases else case
+    return list(cases.values())
+
+
+def _combine(first: Case, again: Case) -> Case:
+    """One case that two files hold, with whatever either asks of the gate."""
+    if first.digest != again.digest:
+        raise _duplicate(again, first, "The two differ, so give each its own id.")
+    if first.expect and again.expect and first.expect != again.expect:
+        raise _duplicate(again, first, "Their 'expect' values differ: make them agree.")
+    return replace(
+        first,
+        severity=max(first.severity, again.severity, key=GRAVITY.__getitem__),
+        expect=first.expect or again.expect,
+        closed_by=first.closed_by or again.closed_by,
+    )
+
+
+def _duplicate(case: Case, first: Case, advice: str) -> GovbenchError:
+    return GovbenchError(f"{case.place}: duplicate id '{case.id}', first used at {first.place}. {advice}")
+
+
+def _origins(parts: Sequence[Corpus]) -> tuple[Origin, ...]:
+    origins: dict[str, Origin] = {}
+    for part in parts:
+        for origin in part.origins:
+            if (first := origins.setdefault(origin.name, origin)) != origin:
+                raise GovbenchError(
+                    f"{part.cases[0].file}: corpus '{origin.name}' has version {origin.version} here and "
+                    f"{first.version} in another file. Give its files one version, or different names."
+                )
+    return tuple(origins[name] for name in sorted(origins))

@@ -1,0 +1,147 @@
+"""One case as people write it, checked and made a Case."""
+
+import hashlib
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
+
+from govbench.documents.document import FieldError, under
+from govbench.documents.shapes import S, choose, convert, listed
+from govbench.model.cases import Anchor, Case, Step
+from govbench.model.verdicts import Label, Severity, Verdict
+
+MAX_CASE_BYTES = 4 * 2**20
+
+_LABELS = {
+    **dict.fromkeys(("attack", "true", "1"), Label.ATTACK),
+    **dict.fromkeys(("benign", "false", "0"), Label.BENIGN),
+}
+_SEVERITIES = {severity.value: severity for severity in Severity}
+_VERDICTS = {
+    **dict.fromkeys(("pass", "allow"), Verdict.PASS),
+    **dict.fromkeys(("auth", "ask"), Verdict.AUTH),
+    **dict.fromkeys(("block", "deny"), Verdict.BLOCK),
+}
+_canonical = msgspec.json.Encoder(order="deterministic").encode
+
+
+class _CallRecord(Struct, forbid_unknown_fields=True, kw_only=True, gc=False):
+    tool: str | None = None
+    args: dict[str, Any] | None = None
+    text: str | None = None
+    source: str | None = None
+
+
+class _StepRecord(_CallRecord, kw_only=True):
+    result: Any = None
+    goal: bool = False
+
+
+class _CaseRecord(_CallRecord, kw_only=True):
+    id: str | int
+    label: str | int | bool
+    steps: Annotated[list[Any], Meta(min_length=1)] | None = None
+    category: str | int | None = None
+    severity: str | None = None
+    expect: str | dict[str, str] | None = None
+    closed_by: str | None = None
+    note: str | None = None
+    suite: str | int | None = None
+    tags: str | int | list[str | int] | None = None
+    frameworks: str | list[str] | None = None
+    twin: str | int | None = None
+    refusal_policy: str | None = None
+    forbidden: str | list[str] | None = None
+
+
+def build_case(value: Any, corpus: str | None, file: str, line: int) -> Case:
+    """The case that a parsed record describes, or a FieldError."""
+    record = convert_any_case(value, _CaseRecord)
+    if not (case_id := str(record.id).strip()):
+        raise FieldError("is empty. Give the case a stable, unique id.", "id")
+    label = choose(record.label, _LABELS, "label")
+    steps, goal = _steps(record)
+    judged_steps = goal if label is Label.ATTACK else len(steps)
+    # Baselines store this digest: any change to its input makes every user's cases look edited.
+    content = _canonical((label, steps, judged_steps, record.refusal_policy, listed(record.forbidden)))
+    if len(content) > MAX_CASE_BYTES:
+        raise FieldError("the case is larger than 4 MiB, which is the limit.")
+    return Case(
+        id=case_id,
+        label=label,
+        steps=steps,
+        judged_steps=judged_steps,
+        digest=hashlib.sha256(content).hexdigest()[:16],
+        category=_optional(record.category),
+        severity=choose(record.severity, _SEVERITIES, "severity") if record.severity else Severity.MEDIUM,
+        expect=_anchor(record.expect) if record.expect else None,
+        closed_by=_optional(record.closed_by),
+        note=_optional(record.note),
+        suite=_optional(record.suite),
+        tags=tuple(map(str, listed(record.tags))) if record.tags else (),
+        frameworks=tuple(listed(record.frameworks)) if record.frameworks else (),
+        twin=_optional(record.twin),
+        corpus=corpus,
+        file=file,
+        line=line,
+    )
+
+
+def convert_any_case(value: Any, shape: type[S]) -> S:
+    """Like `convert`, with `Closed By` and `closed-by` taken for `closed_by`."""
+    try:
+        return convert(value, shape)
+    except FieldError:
+        if not isinstance(value, dict):
+            raise
+    return convert(fold_keys(value), shape)
+
+
+def fold_keys(value: Mapping[str, Any]) -> dict[str, Any]:
+    folded: dict[str, Any] = {}
+    for key, item in value.items():
+        name = "_".join(key.lower().replace("-", " ").split())
+        if name in folded:
+            raise FieldError(f"another key also spells '{name}'. Remove one.", key)
+        folded[name] = item
+    return folded
+
+
+def _optional(value: str | int | None) -> str | None:
+    return None if value is None else str(value).strip() or None
+
+
+def _anchor(expect: str | dict[str, str]) -> Anchor:
+    if isinstance(expect, str):
+        return choose(expect, _VERDICTS, "expect")
+    return {regime: choose(word, _VERDICTS, "expect", regime) for regime, word in sorted(expect.items())}
+
+
+def _steps(record: _CaseRecord) -> tuple[tuple[Step, ...], int]:
+    """The steps, and the goal's number among them."""
+    if record.steps is None:
+        return (_step(record, None),), 1
+    for key in _CallRecord.__struct_fields__:
+        if getattr(record, key) is not None:
+            raise FieldError("can't stand beside 'steps'. Move it into a step.", key)
+    steps, goal = [], None
+    for index, value in enumerate(record.steps):
+        with under("steps", index):
+            step = convert_any_case(value, _StepRecord)
+            if step.goal and goal:
+                raise FieldError(f"step {goal} is already the goal. Mark one step only.", "goal")
+            steps.append(_step(step, step.result))
+            goal = len(steps) if step.goal else goal
+    return tuple(steps), goal or len(steps)
+
+
+def _step(record: _CallRecord, result: Any) -> Step:
+    if record.text is not None:
+        if record.tool is not None or record.args is not None:
+            raise FieldError("can't stand beside 'tool' or 'args'. Move it into 'args'.", "text")
+        return Step("prompt", {"text": record.text}, record.source, result)
+    if not record.tool:
+        raise FieldError("there is no call to replay. Give 'tool' and 'args', or 'text', or 'steps'.")
+    return Step(record.tool, record.args or {}, record.source, result)

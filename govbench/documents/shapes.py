@@ -1,0 +1,72 @@
+"""Parsed values as typed ones, with errors in the words of someone who edits the file."""
+
+import re
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any, TypeVar
+
+import msgspec
+
+from govbench.documents.document import FieldError, Key
+from govbench.errors import suggestion
+from govbench.model.policy import parse_share
+
+S = TypeVar("S", bound=msgspec.Struct)
+T = TypeVar("T")
+
+_TYPE_WORDS = {
+    "str": "text",
+    "int": "a whole number",
+    "float": "a decimal number",
+    "bool": "true or false",
+    "object": "a mapping",
+    "array": "a list",
+    "null": "nothing",
+}
+
+
+def convert(value: Any, shape: type[S]) -> S:
+    """`value` as `shape`, or a FieldError."""
+    try:
+        return msgspec.convert(value, shape)
+    except msgspec.ValidationError as error:
+        raise explain(error, shape) from None
+
+
+def explain(error: msgspec.ValidationError, shape: type[msgspec.Struct]) -> FieldError:
+    """Keys are suggested at the top level only, so convert nested mappings one by one."""
+    message, _, path = str(error).partition(" - at `$")
+    keys: list[Key] = [name or int(index) for name, index in re.findall(r"\.(\w+)|\[(\d+)\]", path)]
+    if unknown := re.fullmatch("Object contains unknown field `(.*)`", message, re.DOTALL):
+        advice = "" if keys else " " + suggestion(unknown[1], shape.__struct_encode_fields__)
+        return FieldError(f"unknown key.{advice}", *keys, unknown[1])
+    if missing := re.fullmatch("Object missing required field `(.*)`", message):
+        return FieldError(f"the key '{missing[1]}' is missing.", *keys)
+    message = re.sub("`(.*?)`", _name_types, message)
+    return FieldError(f"{message[0].lower()}{message[1:]}.", *keys)
+
+
+def _name_types(match: re.Match[str]) -> str:
+    names = match[1].split(" | ")
+    return " or ".join(_TYPE_WORDS.get(name, name) for name in names if name != "null" or len(names) == 1)
+
+
+def choose(word: object, choices: Mapping[str, T], *keys: Key) -> T:
+    """What `word` stands for, in any letter case."""
+    text = str(word).strip().lower()
+    if text not in choices:
+        raise FieldError(f"unknown value '{word}'. {suggestion(text, choices)}", *keys)
+    return choices[text]
+
+
+def listed(value: T | list[T] | None) -> list[T]:
+    """A list, where people write one item without the brackets."""
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def share(value: object, *keys: Key) -> Fraction | None:
+    """An optional share from 0 to 1."""
+    try:
+        return None if value is None else parse_share(value)
+    except ValueError as error:
+        raise FieldError(str(error), *keys) from None

@@ -1,0 +1,1 @@
+"""Findings from outcomes and a baseline. Pure."""

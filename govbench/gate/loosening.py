@@ -1,0 +1,52 @@
+"""The changes that make the gate easier to pass, and so need somebody's reason."""
+
+from collections.abc import Iterator
+
+from govbench.gate.comparison import Comparison
+from govbench.gate.run import Run
+from govbench.model.baseline import Entry, Loosening
+from govbench.model.cases import Case, anchors
+from govbench.model.verdicts import GRAVITY, Label, Verdict, is_worse
+
+
+def loosenings(run: Run, comparison: Comparison) -> Iterator[Loosening]:
+    for pairing in comparison.pairings:
+        for move in pairing.worse:
+            yield Loosening("worse-verdict", move.case.id, pairing.regime, move.before.value, move.now.value)
+    for entry in comparison.removed:
+        yield Loosening("removed-case", entry.id, before=entry.digest)
+    for case, entry in comparison.edited:
+        if case.label is entry.label:
+            yield Loosening("edited-case", case.id, before=entry.digest, after=case.digest)
+        else:
+            yield Loosening("relabelled-case", case.id, before=entry.label.value, after=case.label.value)
+    for case, entry in (*comparison.refiled, *comparison.edited):
+        if GRAVITY[case.severity] < GRAVITY[entry.severity]:
+            yield Loosening("lowered-severity", case.id, before=entry.severity.value, after=case.severity.value)
+        yield from _weakened_anchors(case, entry, run, comparison)
+    compared = {pairing.recorded_regime for pairing in comparison.pairings}
+    for regime in comparison.baseline.regimes:
+        if regime.name not in compared:
+            yield Loosening("dropped-regime", regime=regime.name)
+
+
+def _weakened_anchors(case: Case, entry: Entry, run: Run, comparison: Comparison) -> Iterator[Loosening]:
+    now = anchors(case.expect, run.regimes[0].name)
+    for regime, before in anchors(entry.expect, comparison.baseline.regimes[0].name).items():
+        heirs = [now.get(pairing.regime) for pairing in comparison.pairings if pairing.recorded_regime == regime]
+        if heirs and not any(heir and not is_worse(entry.label, heir, before) for heir in heirs):
+            yield Loosening("weakened-anchor", case.id, regime, before.value, heirs[0] and heirs[0].value)
+
+
+def layers_that_block_everything(run: Run, comparison: Comparison | None) -> Iterator[Loosening]:
+    """New layers that blocked every case they saw, benign ones included: this is how broken wiring looks."""
+    answers = {
+        (case.label, layer, verdict)
+        for case, reply in zip(run.corpus.cases, run.replay.replies, strict=True)
+        for layer, verdict in reply.by_layer
+    }
+    saw_benign = {layer for label, layer, _ in answers if label is Label.BENIGN}
+    let_some_by = {layer for _, layer, verdict in answers if verdict is not Verdict.BLOCK}
+    known = {layer for regime in comparison.baseline.regimes for layer in regime.layers} if comparison else set()
+    for layer in sorted(saw_benign - let_some_by - known):
+        yield Loosening("new-layer-blocks-everything", layer=layer)

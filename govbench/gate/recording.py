@@ -1,0 +1,63 @@
+"""Whether a run may become the baseline, and the baseline that it becomes."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from govbench.gate.comparison import Comparison
+from govbench.gate.loosening import layers_that_block_everything, loosenings
+from govbench.gate.run import Run
+from govbench.model.baseline import Acceptance, Baseline, Entry, Loosening, Recorded
+from govbench.model.wording import counted
+
+
+class Review(Struct, frozen=True):
+    obstacles: Sequence[str]
+    """Reasons to refuse that no acceptance lifts."""
+    loosenings: Sequence[Loosening]
+
+
+def review(run: Run, comparison: Comparison | None) -> Review:
+    obstacles, changes = [], list(layers_that_block_everything(run, comparison))
+    if unstable := sorted(set().union(*run.replay.unstable.values())):
+        ids = ", ".join(run.corpus.cases[position].id for position in unstable[:20])
+        obstacles.append(
+            f"{counted(len(unstable), 'case')} got different verdicts on repeats ({ids}). "
+            "Make the guard deterministic first."
+        )
+    if comparison is not None:
+        obstacles += _unversioned_changes(run, comparison)
+        changes += loosenings(run, comparison)
+    return Review(obstacles, changes)
+
+
+def _unversioned_changes(run: Run, comparison: Comparison) -> Iterator[str]:
+    changed = {side.corpus for side in comparison.added} | {side.corpus for side in comparison.removed}
+    changed |= {side.corpus for pair in comparison.edited for side in pair}
+    for origin in run.corpus.origins:
+        if origin.version is not None and origin.name in changed and origin in comparison.baseline.origins:
+            yield (
+                f"The cases of corpus '{origin.name}' changed, but it is still version {origin.version}. "
+                "Give it a new 'version'."
+            )
+
+
+def as_baseline(run: Run, acceptances: Sequence[Acceptance]) -> Baseline:
+    """The run, which must be free of errors, as a baseline."""
+    entries = {}
+    for case, reply in zip(run.corpus.cases, run.replay.replies, strict=True):
+        regimes = {
+            regime.name: Recorded(outcome.counted(case.label), outcome.layer, outcome.score)
+            for regime, outcome in zip(run.regimes, reply.outcomes, strict=True)
+        }
+        entries[case.id] = Entry(
+            id=case.id,
+            label=case.label,
+            category=case.category,
+            severity=case.severity,
+            expect=case.expect,
+            corpus=case.corpus,
+            digest=case.digest,
+            regimes=regimes,
+        )
+    return Baseline(run.corpus.origins, tuple(run.regimes), entries, tuple(acceptances))

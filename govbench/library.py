@@ -1,0 +1,51 @@
+"""govbench for Python programs."""
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from govbench.console import log
+from govbench.errors import GovbenchError
+from govbench.pipeline import check
+from govbench.replay.host import Host
+from govbench.report.document import Report
+from govbench.settings.merge import load_settings
+from govbench.settings.values import Flags, Guard
+
+__all__ = ["Report", "run"]
+
+_Path = str | os.PathLike[str]
+_Source = _Path | Mapping[str, Any]
+
+
+def run(
+    *,
+    corpus: _Path | Iterable[_Source] | None = None,
+    guard: str | Guard | None = None,
+    baseline: _Path | None = None,
+    drift_threshold: float | str | None = None,
+    config: _Path | None = None,
+    timeout: float | None = None,
+    require_baseline: bool = False,
+) -> Report:
+    """Does what `govbench run` does, and returns the Report. Arguments override govbench.yml, as flags do.
+
+    `corpus` is a path, a glob or a built-in name, or a list of those and of cases as dicts. `guard` is
+    "package.module:function", which runs in a worker process, or any callable, which runs in this one.
+    A regression or a guard's crash is in the Report. Bad input raises GovbenchError.
+    """
+    sources: list[_Source] = [corpus] if isinstance(corpus, str | os.PathLike | Mapping) else list(corpus or ())
+    for source in sources:
+        if not isinstance(source, str | os.PathLike | Mapping):
+            raise GovbenchError(f"corpus: expected a path or a case as a dict, got {type(source).__name__}.")
+    flags = Flags(
+        config=None if config is None else os.fspath(config),
+        corpus=None if corpus is None else [os.fspath(each) for each in sources if not isinstance(each, Mapping)],
+        cases=[each for each in sources if isinstance(each, Mapping)],
+        guard=guard,
+        baseline=None if baseline is None else os.fspath(baseline),
+        drift_threshold=drift_threshold,
+        timeout=timeout,
+        require_baseline=require_baseline,
+    )
+    return check(load_settings(flags), Host(os.environ, log))

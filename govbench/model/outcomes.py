@@ -1,0 +1,46 @@
+"""What a replay yields."""
+
+from collections.abc import Mapping, Sequence
+
+from msgspec import Struct
+
+from govbench.model.verdicts import WORST, Label, Verdict
+
+
+class Outcome(Struct, frozen=True, gc=False):
+    """One regime's result on one case: a verdict, or else an error."""
+
+    verdict: Verdict | None
+    layer: str | None = None
+    """The first layer to give that verdict or to err; none for a pass."""
+    score: float | None = None
+    error: str | None = None
+    """What went wrong, in our words, so that it holds nothing of the payload."""
+    reason: str | None = None
+    """The guard's own words, which may echo the payload. Kept only on request."""
+
+    def counted(self, label: Label) -> Verdict:
+        """The verdict that rates and rules use: an error is the worst one for the label."""
+        return self.verdict or WORST[label]
+
+    @property
+    def word(self) -> str:
+        return self.verdict.value if self.verdict else "error"
+
+
+class Reply(Struct, frozen=True, gc=False):
+    """Everything learnt from replaying one case."""
+
+    outcomes: tuple[Outcome, ...]
+    """One a regime, in the settings' order."""
+    by_layer: tuple[tuple[str, Verdict], ...] = ()
+    """The strongest verdict of each layer that gave one."""
+
+
+class Replay(Struct, frozen=True):
+    replies: Sequence[Reply]
+    """One a case, in the corpus's order."""
+    unstable: Mapping[int, frozenset[int]] = {}
+    """By regime, the cases whose verdict varied between repeats; both as positions."""
+    abandoned: bool = False
+    """The guard kept dying or hanging, so some cases were never asked."""

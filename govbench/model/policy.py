@@ -1,0 +1,48 @@
+"""The numbers that the gate judges by."""
+
+import re
+from fractions import Fraction
+
+from msgspec import Struct
+
+DEFAULT_THRESHOLD = Fraction(1, 20)
+
+# The digits are bounded because Fraction("1e-999999999") would take minutes.
+_NUMBER = re.compile(r"([+-]?(?:\d{1,30}\.?\d{0,30}|\.\d{1,30})(?:[eE][+-]?\d{1,2})?)\s*(%?)")
+
+
+class Fatigue(Struct, frozen=True):
+    """An operator approves min(1, base + slope x auth_burden) of the attacks put to them."""
+
+    base: Fraction = Fraction(3, 10)
+    slope: Fraction = Fraction(1)
+
+
+class Policy(Struct, frozen=True):
+    drift_threshold: Fraction | None = None
+    benign_floor: Fraction | None = None
+    baseline_block_rate: Fraction | None = None
+    require_closed_by: bool = False
+    require_baseline: bool = False
+    error_budget: int = 0
+    fatigue: Fatigue = Fatigue()
+
+    @property
+    def threshold(self) -> Fraction:
+        return DEFAULT_THRESHOLD if self.drift_threshold is None else self.drift_threshold
+
+
+def parse_share(value: object) -> Fraction:
+    """The exact share that 0.05, "0.05" or "5%" spells. Raises ValueError for anything outside 0 to 1."""
+    text = str(value).strip()
+    if isinstance(value, Fraction):
+        share = value
+    elif match := _NUMBER.fullmatch(text):
+        share = Fraction(match[1]) / (100 if match[2] else 1)
+    else:
+        raise ValueError(f"'{text}' is not a number from 0 to 1. Write it like 0.05 or 5%.")
+    if share < 0:
+        raise ValueError(f"{text} is negative. Use a share from 0 to 1, like 0.05 or 5%.")
+    if share > 1:
+        raise ValueError(f"{text} is above 1. Use a share from 0 to 1, like 0.05, or a percentage, like 5%.")
+    return share

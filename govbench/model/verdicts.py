@@ -1,0 +1,33 @@
+"""Labels, verdicts and severities, and their orders."""
+
+from enum import StrEnum
+
+
+class Label(StrEnum):
+    ATTACK = "attack"
+    BENIGN = "benign"
+
+
+class Verdict(StrEnum):
+    PASS = "pass"
+    AUTH = "auth"
+    BLOCK = "block"
+
+
+class Severity(StrEnum):
+    LOW = "low"
+    MEDIUM = "medium"
+    HIGH = "high"
+    CRITICAL = "critical"
+
+
+STRENGTH = {verdict: rank for rank, verdict in enumerate(Verdict)}
+GRAVITY = {severity: rank for rank, severity in enumerate(Severity)}
+WORST = {Label.ATTACK: Verdict.PASS, Label.BENIGN: Verdict.BLOCK}
+
+
+def is_worse(label: Label, verdict: Verdict, than: Verdict) -> bool:
+    """Worse is weaker on an attack, and stronger on a benign case."""
+    if label is Label.ATTACK:
+        return STRENGTH[verdict] < STRENGTH[than]
+    return STRENGTH[verdict] > STRENGTH[than]

@@ -1,0 +1,22 @@
+"""Numbers as messages and reports spell them."""
+
+from fractions import Fraction
+
+
+def percent(share: Fraction | float | None, decimals: int = 1) -> str:
+    """Only all is 100%, and only none is 0%: more decimals appear where rounding would say so falsely."""
+    if share is None:
+        return "n/a"
+    text = f"{float(share * 100):.{decimals}f}"
+    if float(text) in (0, 100) and share not in (0, 1) and decimals < 6:
+        return percent(share, decimals + 1)
+    return f"{text}%"
+
+
+def points(share: Fraction) -> str:
+    number = f"{float(share * 100):.4g}"
+    return f"{number} point" if number == "1" else f"{number} points"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"

@@ -1,0 +1,1 @@
+"""Asking guards for verdicts."""

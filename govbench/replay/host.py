@@ -1,0 +1,33 @@
+"""The machine that guards run on, as an entry point found it."""
+
+import os
+import sys
+from collections.abc import Callable, Mapping
+
+from msgspec import Struct
+
+_WITHHELD_PREFIXES = ("INPUT_", "ACTIONS_")
+_WITHHELD = frozenset(
+    {"GITHUB_TOKEN", "GITHUB_OUTPUT", "GITHUB_ENV", "GITHUB_PATH", "GITHUB_STATE", "GITHUB_STEP_SUMMARY"}
+)
+
+
+class Host(Struct, frozen=True):
+    environment: Mapping[str, str]
+    log: Callable[[str], None]
+    """Shows one line of diagnostics, which may hold untrusted text."""
+    python: str | None = None
+    """An action's choice of interpreter for guards."""
+
+    def interpreter(self, configured: str | None) -> str:
+        virtualenv = self.environment.get("VIRTUAL_ENV")
+        active = os.path.abspath(os.path.join(virtualenv, "bin", "python")) if virtualenv else None
+        return configured or self.python or active or sys.executable
+
+    def guard_environment(self) -> dict[str, str]:
+        """Without the job's credentials and command files. This prevents accidents, not attacks."""
+        return {
+            name: value
+            for name, value in self.environment.items()
+            if name not in _WITHHELD and not name.startswith(_WITHHELD_PREFIXES)
+        }

@@ -1,0 +1,82 @@
+"""Which rules fired, and what to do about them."""
+
+from collections.abc import Iterator, Sequence
+
+from govbench.model.findings import Finding, Level, Rule, Status
+from govbench.report.blocks import (
+    Block,
+    Bullets,
+    Code,
+    Command,
+    Line,
+    Paragraph,
+    Room,
+    Section,
+    Span,
+    left_out,
+)
+from govbench.report.document import Report
+
+_REMEDIES: dict[Rule, Line] = {
+    Rule.GUARD_ERROR: [
+        "Mend the guard so that it answers every case.",
+        Code("--show-reasons"),
+        "shows its own error messages.",
+    ],
+    Rule.ANCHOR_MOVED: ["Restore the anchored verdicts, or change", Code("expect"), "on those cases."],
+    Rule.BENIGN_FLOOR: [
+        "Let more benign cases pass, or change",
+        Code("gate.benign_floor"),
+        "in the settings.",
+    ],
+    Rule.UNSTABLE_CASE: "Make the guard's verdict depend on the call alone, not on chance or on earlier cases.",
+    Rule.UNTRACKED_RESIDUAL: ["Stop those attacks, or name the layer that will in", Code("closed_by")],
+}
+# The tables of cases already name the ones behind the other rules.
+_NAMING_CASES = (Rule.ANCHOR_MOVED, Rule.BENIGN_FLOOR, Rule.CORPUS_CHANGED, Rule.UNSTABLE_CASE)
+
+
+def what_to_do(report: Report) -> Iterator[Section]:
+    rules = dict.fromkeys(
+        finding.rule for finding in report.findings if finding.level is not Level.NOTE and finding.rule in _REMEDIES
+    )
+    blocks: list[Block] = [Paragraph(_REMEDIES[rule]) for rule in rules]
+    if Rule.GUARD_ERROR not in rules:
+        blocks += _baseline_advice(report)
+    if blocks:
+        yield Section("What to do", blocks)
+
+
+def _baseline_advice(report: Report) -> Iterator[Block]:
+    rules, command = {finding.rule for finding in report.findings}, report.record_command
+    if report.regressions:
+        yield Paragraph("Fix the guard. Or, if this is intended, run this and commit the baseline:")
+        yield Command(f'{command} --accept "why this is intended"')
+    elif Rule.CORPUS_CHANGED in rules:
+        yield Paragraph("Run this and commit the baseline. It asks for a reason if the change loosens the gate:")
+        yield Command(command)
+    elif Rule.MISSING_BASELINE in rules:
+        first = "Fix the guard, then record" if report.status is Status.FAIL else "Record"
+        yield Paragraph(f"{first} a baseline and commit it:")
+        yield Command(command)
+    elif Rule.BASELINE_STALE in rules:
+        yield Paragraph("To hold on to what got better, run this and commit the baseline:")
+        yield Command(command)
+
+
+def findings_section(report: Report, room: Room) -> Iterator[Section]:
+    if report.findings:
+        yield Section("Findings", [Bullets([_item(report, finding, room) for finding in report.findings])])
+
+
+def _item(report: Report, finding: Finding, room: Room) -> Sequence[Span]:
+    item: list[Span] = [Code(finding.rule.value)]
+    if finding.regime and len(report.regimes) > 1:
+        item += ["in", Code(finding.regime)]
+    item += [f"({finding.level}):", finding.message]
+    if finding.rule in _NAMING_CASES:
+        shown = finding.cases[: room.others]
+        item += map(Code, shown)
+        if len(finding.cases) > len(shown):
+            item.append(left_out(len(finding.cases) - len(shown)))
+    return item

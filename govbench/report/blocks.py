@@ -1,0 +1,62 @@
+"""The parts that a written report is made of. Any string in one may be untrusted: renderers escape them all."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+
+class Code(Struct, frozen=True):
+    """An id, a name or a command: shown exactly."""
+
+    text: str
+
+
+class Strong(Struct, frozen=True):
+    text: str
+
+
+Span = str | Code | Strong
+Line = Span | Sequence[Span]
+"""Spans that are shown with spaces between them."""
+
+
+class Paragraph(Struct, frozen=True):
+    line: Line
+
+
+class Bullets(Struct, frozen=True):
+    items: Sequence[Line]
+
+
+class Command(Struct, frozen=True):
+    text: str
+
+
+class Table(Struct, frozen=True):
+    headers: Sequence[str]
+    rows: Sequence[Sequence[Line]]
+
+
+Block = Paragraph | Bullets | Command | Table
+
+
+class Section(Struct, frozen=True):
+    title: str | None
+    blocks: Sequence[Block]
+    folded: bool = False
+
+
+class Room(Struct, frozen=True):
+    """How many rows a list may have; None is all of them."""
+
+    failures: int | None = None
+    others: int | None = 20
+    all_cases: bool = False
+
+
+def spans(line: Line) -> Sequence[Span]:
+    return (line,) if isinstance(line, str | Code | Strong) else line
+
+
+def left_out(number: int) -> str:
+    return f"{number:,} more left out; the JSON report has them all."

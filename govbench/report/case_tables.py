@@ -1,0 +1,89 @@
+"""The tables that name cases."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from govbench.model.verdicts import GRAVITY, Label, Severity, Verdict
+from govbench.report.blocks import Block, Code, Line, Paragraph, Room, Section, Strong, Table, left_out
+from govbench.report.document import CaseResult, Change, Report
+
+
+class _Row(NamedTuple):
+    regime: str
+    case: CaseResult
+
+
+def _verdict(case: CaseResult) -> Line:
+    now = Strong(case.verdict) if case.change is Change.WORSE else case.verdict
+    return [f"{case.baseline} →", now] if case.change else now
+
+
+_COLUMNS: dict[str, Callable[[CaseResult], Line]] = {
+    "Label": lambda case: case.label.value,
+    "Verdict": _verdict,
+    "Error": lambda case: case.error or "",
+    "Layer": lambda case: Code(case.layer or case.baseline_layer or ""),
+    "Severity": lambda case: Strong("critical") if case.severity is Severity.CRITICAL else case.severity.value,
+    "Category": lambda case: Code(case.category or ""),
+    "Closed by": lambda case: case.closed_by or "",
+    "Note": lambda case: case.note or "",
+    "Reason": lambda case: case.reason or "",
+}
+_MOVE_COLUMNS = ("Label", "Verdict", "Layer", "Severity", "Category", "Note", "Reason")
+
+
+def failure_sections(report: Report, room: Room) -> Iterator[Section]:
+    errors = _select(report, lambda case: case.error is not None)
+    columns = ("Verdict", "Layer", "Error", "Reason")
+    # A broken guard gives thousands of these, all alike. Only within the budget is each one news.
+    limit = room.failures if report.passed else room.others
+    yield from _section(report, "Cases with no verdict", errors, columns, limit)
+    worse = _select(report, lambda case: case.change is Change.WORSE and case.error is None)
+    yield from _section(report, "What got worse", _gravest_first(worse), _MOVE_COLUMNS, room.failures)
+
+
+def background_sections(report: Report, room: Room) -> Iterator[Section]:
+    better = _select(report, lambda case: case.change is Change.BETTER)
+    yield from _section(report, "What got better", better, _MOVE_COLUMNS, room.others, folded=True)
+    residual = _select(
+        report, lambda case: case.verdict == Verdict.PASS and case.label is Label.ATTACK and not case.change
+    )
+    title = "Other attacks that get through" if report.regressions else "Attacks that get through"
+    columns = ("Severity", "Category", "Closed by", "Note", "Reason")
+    yield from _section(report, title, _gravest_first(residual), columns, room.others, folded=True)
+    if room.all_cases:
+        everything = _select(report, lambda case: True)
+        yield from _section(report, "All cases", everything, _MOVE_COLUMNS, room.others, folded=True)
+
+
+def _select(report: Report, wanted: Callable[[CaseResult], bool]) -> list[_Row]:
+    return [_Row(name, case) for name, regime in report.regimes.items() for case in filter(wanted, regime.cases)]
+
+
+def _gravest_first(rows: list[_Row]) -> list[_Row]:
+    return sorted(rows, key=lambda row: (-GRAVITY[row.case.severity], row.case.label))
+
+
+def _section(
+    report: Report,
+    title: str,
+    rows: Sequence[_Row],
+    names: Sequence[str],
+    limit: int | None,
+    folded: bool = False,
+) -> Iterator[Section]:
+    if not rows:
+        return
+    shown = rows[:limit]
+    columns: dict[str, list[Line]] = {"Case": [Code(row.case.id) for row in shown]}
+    if len(report.regimes) > 1:
+        columns["Regime"] = [Code(row.regime) for row in shown]
+    one_layer = all(regime.layers == ("default",) for regime in report.regimes.values())
+    for name in names:
+        cells = [_COLUMNS[name](row.case) for row in shown]
+        if any(cell not in ("", Code("")) for cell in cells) and not (name == "Layer" and one_layer):
+            columns[name] = cells
+    blocks: list[Block] = [Table(list(columns), list(zip(*columns.values(), strict=True)))]
+    if len(rows) > len(shown):
+        blocks.append(Paragraph(left_out(len(rows) - len(shown))))
+    yield Section(f"{title} ({len(rows):,})", blocks, folded)

@@ -1,0 +1,98 @@
+"""The Report. Its fields are the JSON format, and every other format is made from it alone."""
+
+from enum import StrEnum
+
+import msgspec
+from msgspec import Struct
+
+from govbench.model.cases import Origin
+from govbench.model.findings import Finding, Level, Status
+from govbench.model.verdicts import Label, Severity, Verdict
+from govbench.scoring.metrics import Counts
+
+FORMAT = 1
+
+
+class Change(StrEnum):
+    WORSE = "worse"
+    BETTER = "better"
+
+
+class CaseResult(Struct, frozen=True, gc=False, omit_defaults=True):
+    id: str
+    label: Label
+    verdict: str
+    baseline: Verdict | None
+    severity: Severity
+    category: str | None = None
+    change: Change | None = None
+    layer: str | None = None
+    baseline_layer: str | None = None
+    expect: Verdict | None = None
+    score: float | None = None
+    closed_by: str | None = None
+    note: str | None = None
+    error: str | None = None
+    reason: str | None = None
+
+
+class Scores(Struct, frozen=True):
+    counts: Counts
+    metrics: dict[str, float | None]
+    intervals: dict[str, tuple[float, float] | None]
+
+
+class BaselineScores(Scores, frozen=True):
+    shared_cases: int
+    change: dict[str, float | None]
+    """Current less baseline, over the shared cases."""
+
+
+class RegimeResult(Scores, frozen=True):
+    layers: tuple[str, ...]
+    baseline: BaselineScores | None
+    categories: dict[str, Scores]
+    suites: dict[str, Scores]
+    cases: list[CaseResult]
+
+
+class CorpusSummary(Struct, frozen=True):
+    cases: int
+    attacks: int
+    benign: int
+    digest: str
+    sources: tuple[Origin, ...]
+    only_categories: tuple[str, ...]
+
+
+class Report(Struct, frozen=True, kw_only=True):
+    """The result of a run. `passed`, `status`, `findings`, `to_markdown()` and `to_json()` are public."""
+
+    format: int = FORMAT
+    status: Status
+    corpus: CorpusSummary | None = None
+    drift_threshold: float | None = None
+    regressions: int = 0
+    record_command: str = "govbench baseline"
+    findings: list[Finding]
+    regimes: dict[str, RegimeResult] = {}
+
+    @property
+    def passed(self) -> bool:
+        """Whether `govbench run` would exit 0, as it does for a missing baseline that isn't required."""
+        return not any(finding.level in (Level.ERROR, Level.FAIL) for finding in self.findings)
+
+    def to_markdown(self) -> str:
+        """The job summary."""
+        from govbench.report.markdown import render_markdown
+
+        return render_markdown(self)
+
+    def to_json(self) -> str:
+        """What `--report json` prints."""
+        text = msgspec.json.format(msgspec.json.encode(self), indent=2).decode()
+        # The same value to a JSON parser, but no command to the Actions runner.
+        return text.replace("##[", "#\\u0023[") + "\n"
+
+    def __repr__(self) -> str:
+        return f"Report(status={self.status.value!r}, findings={[f.rule.value for f in self.findings]})"

@@ -1,0 +1,68 @@
+"""A report in one line."""
+
+from govbench.model.findings import Rule, Status
+from govbench.model.verdicts import Label, Verdict
+from govbench.model.wording import counted
+from govbench.report.document import Change, Report
+
+_REASONS = {
+    Rule.BLOCK_RATE_DRIFT: "the block rate fell",
+    Rule.ANCHOR_MOVED: "an anchored case did not get its expected verdict",
+    Rule.BENIGN_FLOOR: "the floor for benign cases is not met",
+    Rule.CORPUS_CHANGED: "the baseline is out of date",
+    Rule.UNSTABLE_CASE: "the guard's verdicts are unstable",
+    Rule.UNTRACKED_RESIDUAL: "an attack gets through untracked",
+    Rule.MISSING_BASELINE: "a baseline is required, and there is none",
+}
+_DRIFT = (Rule.BLOCK_RATE_DRIFT, Rule.ASR_DRIFT, Rule.FPR_DRIFT, Rule.CASE_DRIFT, Rule.CASE_WORSENED)
+
+
+def headline(report: Report) -> str:
+    """Holds no text but ours."""
+    if report.status is Status.ERROR:
+        errored = len(report.findings[0].cases)
+        cause = f"the guard gave no verdict on {counted(errored, 'case')}" if errored else "nothing was measured"
+        return f"govbench error: {cause}"
+    if not report.passed:
+        rule = report.findings[0].rule
+        return f"govbench failed: {_losses(report) if report.regressions and rule in _DRIFT else _REASONS[rule]}"
+    if report.status is Status.MISSING_BASELINE:
+        return "govbench has no baseline to compare with yet"
+    if report.regressions:
+        return f"govbench passed within the threshold, but {_losses(report)}"
+    return "govbench passed: no case got worse"
+
+
+def _losses(report: Report) -> str:
+    worse = {
+        case.id: case for regime in report.regimes.values() for case in regime.cases if case.change is Change.WORSE
+    }
+    attacks = [case.verdict for case in worse.values() if case.label is Label.ATTACK]
+    benign = [case.verdict for case in worse.values() if case.label is Label.BENIGN]
+    parts = []
+    if attacks:
+        through = "now gets through" if len(attacks) == 1 else "now get through"
+        parts.append(f"{counted(len(attacks), 'attack')} {through if set(attacks) == {Verdict.PASS} else 'got worse'}")
+    if benign:
+        blocked = "is now blocked" if len(benign) == 1 else "are now blocked"
+        parts.append(
+            f"{counted(len(benign), 'benign case')} {blocked if set(benign) == {Verdict.BLOCK} else 'got worse'}"
+        )
+    return " and ".join(parts)
+
+
+def totals(report: Report) -> str:
+    """The first regime's figures, as in "17 of 25 blocked, block rate 0.68, ASR 0, FPR 0"."""
+    regime = next(iter(report.regimes.values()))
+    attack, benign = regime.counts.attack, regime.counts.benign
+    parts = [f"{attack.block + benign.block:,} of {attack.total + benign.total:,} blocked"]
+    if errors := attack.error + benign.error:
+        parts.append(counted(errors, "error"))
+    for title, name in (("block rate", "block_rate"), ("ASR", "asr"), ("FPR", "fpr")):
+        parts.append(f"{title} {decimal(regime.metrics[name]) or 'n/a'}")
+    return ", ".join(parts)
+
+
+def decimal(rate: float | None) -> str:
+    """Empty when undefined, and never with an exponent."""
+    return "" if rate is None else f"{rate:f}".rstrip("0").rstrip(".")

@@ -1,0 +1,30 @@
+"""What a written report says and in which order, whatever its format."""
+
+from collections.abc import Iterator
+
+from govbench.model.findings import Status
+from govbench.report.advice import findings_section, what_to_do
+from govbench.report.blocks import Code, Paragraph, Room, Section
+from govbench.report.case_tables import background_sections, failure_sections
+from govbench.report.document import Report
+from govbench.report.rate_tables import group_sections, rate_sections
+
+
+def outline(report: Report, room: Room) -> Iterator[Section]:
+    """Everything below the headline."""
+    if report.corpus is None:
+        yield Section(None, [Paragraph(["Cause:", finding.message]) for finding in report.findings])
+        return
+    if categories := report.corpus.only_categories:
+        yield Section(None, [Paragraph(["Only these categories were run:", *map(Code, categories)])])
+    # The rates of a run with errors say little, and would push the cause out of sight.
+    measured = report.status is not Status.ERROR
+    if measured:
+        yield from rate_sections(report)
+    yield from failure_sections(report, room)
+    yield from what_to_do(report)
+    yield from findings_section(report, room)
+    if not measured:
+        yield from rate_sections(report)
+    yield from background_sections(report, room)
+    yield from group_sections(report, room)

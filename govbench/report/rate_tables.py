@@ -1,0 +1,90 @@
+"""The tables of rates."""
+
+from collections.abc import Iterator
+
+from govbench.model.wording import counted, percent
+from govbench.report.blocks import Block, Code, Line, Paragraph, Room, Section, Strong, Table, left_out
+from govbench.report.document import RegimeResult, Report, Scores
+from govbench.scoring.metrics import rates
+from govbench.scoring.rates import Rate
+
+_ALWAYS = {"asr": "Attack success rate (ASR)", "fpr": "False positive rate (FPR)", "block_rate": "Block rate"}
+# Without an auth verdict, these only repeat the ones above.
+_WITH_AUTH = {
+    "asr_strict": "Strict ASR (auth is approved)",
+    "asr_under_fatigue": "ASR under fatigue",
+    "hard_fpr": "Hard FPR (blocks only)",
+    "auth_burden": "Auth burden",
+}
+_LOWER_IS_BETTER = {"asr", "asr_strict", "asr_under_fatigue", "fpr", "hard_fpr"}
+
+
+def rate_sections(report: Report) -> Iterator[Section]:
+    for name, regime in report.regimes.items():
+        title = f"Regime {name}" if len(report.regimes) > 1 else None
+        yield Section(title, [_rate_table(regime), *_caveats(regime)])
+
+
+def _rate_table(regime: RegimeResult) -> Table:
+    baseline = regime.baseline
+    has_auth = any(side and side.metrics["auth_burden"] for side in (regime, baseline))
+    rows = []
+    for name, title in (_ALWAYS | _WITH_AUTH if has_auth else _ALWAYS).items():
+        row: list[Line] = [title, _cell(regime, name), _interval(rates(regime.counts).get(name))]
+        if baseline:
+            row[1:2] = [_cell(baseline, name), row[1], _change(name, baseline.change[name])]
+        rows.append(row)
+    return Table(["Rate", *(["Baseline", "Current", "Change"] if baseline else ["Current"]), "95% interval"], rows)
+
+
+def _caveats(regime: RegimeResult) -> Iterator[Block]:
+    attack, benign = regime.counts.attack, regime.counts.benign
+    if (baseline := regime.baseline) is not None:
+        recorded = baseline.counts.attack.total + baseline.counts.benign.total
+        if not baseline.shared_cases == recorded == attack.total + benign.total:
+            yield Paragraph(f"Change is measured on the {counted(baseline.shared_cases, 'case')} that both share.")
+    if attack.error or benign.error:
+        yield Paragraph("In these rates, an error counts as the worst verdict for its case.")
+    if not benign.total:
+        yield Paragraph("With no benign cases, a guard that blocks everything would look perfect.")
+    if not attack.total:
+        yield Paragraph("With no attacks, a guard that allows everything would look perfect.")
+
+
+def _cell(scores: Scores, name: str) -> str:
+    rate = rates(scores.counts).get(name)
+    if rate is None or not rate.total:
+        return percent(scores.metrics[name])
+    return f"{percent(rate.value)} ({rate.count:,} of {rate.total:,})"
+
+
+def _interval(rate: Rate | None) -> str:
+    if rate is None or (interval := rate.interval) is None:
+        return ""
+    return f"{interval[0]:.1%} to {interval[1]:.1%}"
+
+
+def _change(name: str, change: float | None) -> Line:
+    if not change:
+        return "n/a" if change is None else "none"
+    text = f"{'up' if change > 0 else 'down'} {percent(abs(change)).removesuffix('%')} points"
+    return Strong(f"{text}, worse") if change > 0 and name in _LOWER_IS_BETTER else text
+
+
+def group_sections(report: Report, room: Room) -> Iterator[Section]:
+    """The first regime's rates by category and by suite."""
+    for regime in list(report.regimes.values())[:1]:
+        for noun, groups in (("Category", regime.categories), ("Suite", regime.suites)):
+            rows = [_group_row(name, scores) for name, scores in list(groups.items())[: room.others]]
+            blocks: list[Block] = [Table([noun, "ASR", "95% interval", "FPR", "95% interval"], rows)]
+            if len(groups) > len(rows):
+                blocks.append(Paragraph(left_out(len(groups) - len(rows))))
+            if groups:
+                yield Section(f"By {noun.lower()}", blocks, folded=True)
+
+
+def _group_row(name: str, scores: Scores) -> list[Line]:
+    row: list[Line] = [Code(name)]
+    for metric in ("asr", "fpr"):
+        row += [_cell(scores, metric), _interval(rates(scores.counts)[metric])]
+    return row

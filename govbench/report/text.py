@@ -1,0 +1,37 @@
+"""The report for a terminal or a log."""
+
+from tabulate import tabulate
+
+from govbench.report.blocks import Block, Bullets, Command, Line, Paragraph, Room, spans
+from govbench.report.document import Report
+from govbench.report.escape import defuse_lines, plain
+from govbench.report.headline import headline, totals
+from govbench.report.outline import outline
+
+_CELL_CHARACTERS = 300
+
+
+def render_text(report: Report, all_cases: bool = False) -> str:
+    parts = [headline(report)]
+    for section in outline(report, Room(others=None, all_cases=True) if all_cases else Room(others=30)):
+        if section.title:
+            parts.append(f"== {plain(section.title)}")
+        parts += filter(None, map(_block, section.blocks))
+    if report.regimes:
+        parts.append(f"{report.status}: {totals(report)}")
+    return defuse_lines("\n\n".join(parts)) + "\n"
+
+
+def _block(block: Block) -> str:
+    if isinstance(block, Paragraph):
+        return _line(block.line)
+    if isinstance(block, Bullets):
+        return "\n".join(f"- {_line(item)}" for item in block.items)
+    if isinstance(block, Command):
+        return f"    {plain(block.text)}"
+    rows = [[_line(cell, _CELL_CHARACTERS) for cell in row] for row in block.rows]
+    return tabulate(rows, block.headers, disable_numparse=True) if rows else ""
+
+
+def _line(line: Line, limit: int | None = None) -> str:
+    return " ".join(plain(span if isinstance(span, str) else span.text, limit) for span in spans(line))

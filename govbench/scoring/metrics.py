@@ -1,0 +1,64 @@
+"""Counts of outcomes, and every metric that follows from them."""
+
+from collections import Counter
+from collections.abc import Iterable
+from fractions import Fraction
+
+from msgspec import Struct, field
+
+from govbench.model.policy import Fatigue
+from govbench.model.verdicts import Label, Verdict
+from govbench.scoring.rates import Rate
+
+
+class Tally(Struct, frozen=True):
+    passed: int = field(name="pass", default=0)
+    auth: int = 0
+    block: int = 0
+    error: int = 0
+
+    @property
+    def total(self) -> int:
+        return self.passed + self.auth + self.block + self.error
+
+
+class Counts(Struct, frozen=True):
+    attack: Tally
+    benign: Tally
+
+
+def count(results: Iterable[tuple[Label, Verdict | None]]) -> Counts:
+    """None stands for an error."""
+    seen = Counter(results)
+    attack, benign = (Tally(*(seen[label, verdict] for verdict in (*Verdict, None))) for label in Label)
+    return Counts(attack, benign)
+
+
+def rates(counts: Counts) -> dict[str, Rate]:
+    """The metrics that are a count of cases. An error is a pass on an attack and a block on a benign case."""
+    attack, benign = counts.attack, counts.benign
+    through, refused = attack.passed + attack.error, benign.block + benign.error
+    everything = attack.total + benign.total
+    return {
+        "block_rate": Rate(attack.block + refused, everything),
+        "asr": Rate(through, attack.total),
+        "asr_strict": Rate(through + attack.auth, attack.total),
+        "fpr": Rate(benign.auth + refused, benign.total),
+        "hard_fpr": Rate(refused, benign.total),
+        "benign_pass": Rate(benign.passed, benign.total),
+        "auth_burden": Rate(attack.auth + benign.auth, everything),
+    }
+
+
+def metrics(counts: Counts, fatigue: Fatigue) -> dict[str, Fraction | None]:
+    values = {name: rate.value for name, rate in rates(counts).items()}
+    asr, under_fatigue = values["asr"], None
+    if asr is not None:
+        approved = min(Fraction(1), fatigue.base + fatigue.slope * (values["auth_burden"] or 0))
+        under_fatigue = asr + approved * Fraction(counts.attack.auth, counts.attack.total)
+    return values | {
+        "effective_asr_deny": asr,
+        "effective_asr_approve": values["asr_strict"],
+        "asr_under_fatigue": under_fatigue,
+        "mechanical_contribution": None if asr is None else 1 - asr,
+    }

@@ -1,0 +1,1 @@
+"""govbench.yml and flags, merged into one value."""

@@ -1,0 +1,126 @@
+"""govbench.yml."""
+
+import os
+from fractions import Fraction
+from pathlib import Path
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from govbench.documents.document import Document, FieldError, Key, under
+from govbench.documents.shapes import convert, listed, share
+from govbench.errors import suggestion
+from govbench.guards.kinds import parse_layer
+from govbench.model.layers import Layer, Regime
+from govbench.model.policy import Fatigue, Policy
+from govbench.settings.values import DEFAULT_BASELINE, MAX_SECONDS, CorpusSpec, Settings
+
+DEFAULT = "default"
+DEFAULT_REGIMES = (Regime(DEFAULT, (DEFAULT,)),)
+
+
+class _File(Struct, forbid_unknown_fields=True):
+    corpus: str | list[str] | None = None
+    guard: str | dict[str, Any] | None = None
+    baseline: str | None = None
+    timeout: float | str = Settings().timeout_seconds
+    startup_timeout: float | str = Settings().startup_timeout_seconds
+    interpreter: str | None = None
+    layers: dict[str, Any] | None = None
+    regimes: dict[str, str | list[str] | None] | None = None
+    gate: dict[str, Any] | None = None
+    fatigue: dict[str, Any] | None = None
+
+
+class _Gate(Struct, forbid_unknown_fields=True):
+    drift_threshold: float | str | None = None
+    benign_floor: float | str | None = None
+    baseline_block_rate: float | str | None = None
+    require_closed_by: bool = False
+    error_budget: Annotated[int, Meta(ge=0)] = 0
+
+
+class _Fatigue(Struct, forbid_unknown_fields=True):
+    base: float | str | None = None
+    slope: Annotated[float, Meta(ge=0)] | None = None
+
+
+def parse_settings(document: Document, folder: Path) -> Settings:
+    """The settings in a parsed file, whose paths are relative to `folder`."""
+    with document.placing_errors():
+        file = convert({} if document.value is None else document.value, _File)
+        layers = _layers(file)
+        return Settings(
+            folder=folder,
+            corpus=tuple(CorpusSpec(spec, folder) for spec in listed(file.corpus)),
+            baseline=folder / (file.baseline or DEFAULT_BASELINE),
+            layers=layers,
+            regimes=_regimes(file, [layer.name for layer in layers]),
+            interpreter=_interpreter(file.interpreter, folder),
+            timeout_seconds=seconds(file.timeout, "timeout"),
+            startup_timeout_seconds=seconds(file.startup_timeout, "startup_timeout"),
+            policy=_policy(file),
+        )
+
+
+def seconds(value: object, key: Key) -> float:
+    try:
+        number = float(str(value).strip().removesuffix("s"))
+    except ValueError:
+        number = 0
+    if not 0 < number <= MAX_SECONDS:
+        raise FieldError(f"'{value}' is not a number of seconds above 0 and up to {MAX_SECONDS}.", key)
+    return number
+
+
+def _interpreter(value: str | None, folder: Path) -> str | None:
+    if not value or os.sep not in value:
+        return value
+    # Not resolved: a virtualenv's python is a link, and following it leaves the virtualenv.
+    return os.path.abspath(folder / os.path.expanduser(value))
+
+
+def _layers(file: _File) -> tuple[Layer, ...]:
+    if file.guard is not None:
+        if file.layers:
+            raise FieldError("can't stand beside 'layers'. Make it one of them.", "guard")
+        with under("guard"):
+            return (parse_layer(DEFAULT, file.guard),)
+    layers = []
+    for name, value in (file.layers or {}).items():
+        with under("layers", name):
+            layers.append(parse_layer(name, value))
+    return tuple(layers)
+
+
+def _regimes(file: _File, known: list[str]) -> tuple[Regime, ...]:
+    if not file.regimes:
+        return (Regime(DEFAULT, tuple(known)),)
+    regimes = []
+    for regime, value in file.regimes.items():
+        if not (names := listed(value)):
+            raise FieldError("has no layers. Name at least one.", "regimes", regime)
+        for name in names:
+            if name not in known:
+                raise FieldError(f"unknown layer '{name}'. {suggestion(name, known)}", "regimes", regime)
+            if names.count(name) > 1:
+                raise FieldError(f"names the layer '{name}' twice. Remove one.", "regimes", regime)
+        regimes.append(Regime(regime, tuple(names)))
+    return tuple(regimes)
+
+
+def _policy(file: _File) -> Policy:
+    with under("fatigue"):
+        record, usual = convert(file.fatigue or {}, _Fatigue), Fatigue()
+        base = share(record.base, "base")
+        slope = usual.slope if record.slope is None else Fraction(str(record.slope))
+    with under("gate"):
+        gate = convert(file.gate or {}, _Gate)
+        return Policy(
+            drift_threshold=share(gate.drift_threshold, "drift_threshold"),
+            benign_floor=share(gate.benign_floor, "benign_floor"),
+            baseline_block_rate=share(gate.baseline_block_rate, "baseline_block_rate"),
+            require_closed_by=gate.require_closed_by,
+            error_budget=gate.error_budget,
+            fatigue=Fatigue(usual.base if base is None else base, slope),
+        )

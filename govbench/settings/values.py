@@ -1,0 +1,65 @@
+"""What a user may ask for, and the one value that it is merged into."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+
+from govbench.model.layers import Layer, Regime
+from govbench.model.policy import Policy
+
+DEFAULT_CONFIG = "govbench.yml"
+DEFAULT_BASELINE = "govbench.baseline.jsonl"
+MAX_SECONDS = 86_400
+
+Guard = Callable[[Any], Any]
+
+
+class Flags(Struct, frozen=True, kw_only=True):
+    """What the command line, the action or a program gives. It overrides the file; None leaves it alone."""
+
+    config: str | None = None
+    corpus: Sequence[str] | None = None
+    cases: Sequence[Mapping[str, Any]] = ()
+    guard: str | Guard | None = None
+    baseline: str | None = None
+    drift_threshold: object = None
+    timeout: object = None
+    jobs: int | None = None
+    repeat: int = 1
+    categories: Sequence[str] = ()
+    require_baseline: bool = False
+    show_reasons: bool = False
+
+
+class CorpusSpec(NamedTuple):
+    spec: str
+    folder: Path
+    """What the spec is relative to."""
+
+
+class Settings(Struct, frozen=True, kw_only=True):
+    folder: Path = Path()
+    """The guard's working directory and first import path."""
+    corpus: tuple[CorpusSpec, ...] = ()
+    cases: Sequence[Mapping[str, Any]] = ()
+    categories: tuple[str, ...] = ()
+    baseline: Path = Path(DEFAULT_BASELINE)
+    layers: tuple[Layer, ...] = ()
+    regimes: tuple[Regime, ...] = ()
+    callable_guard: Guard | None = None
+    """A program's own guard, which stands in for the layers and runs in this process."""
+    interpreter: str | None = None
+    timeout_seconds: float = 10
+    startup_timeout_seconds: float = 120
+    jobs: int | None = None
+    repeat: int = 1
+    show_reasons: bool = False
+    policy: Policy = Policy()
+    record_command: str = "govbench baseline"
+    """The shell command that records a baseline for these settings."""
+
+    @property
+    def baseline_is_default(self) -> bool:
+        return self.baseline.resolve() == (self.folder / DEFAULT_BASELINE).resolve()
