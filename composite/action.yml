@@ -1,0 +1,98 @@
+name: govbench (composite)
+description: The govbench gate, with the guard run in the job's own Python.
+
+inputs:
+  config:
+    description: "The settings file. Default: govbench.yml, if there is one."
+    default: ""
+  corpus:
+    description: "Corpus files, folders, globs or built-in names, one a line. Overrides the settings."
+    default: ""
+  guard:
+    description: "The guard, as package.module:function. Overrides the settings."
+    default: ""
+  baseline:
+    description: "The baseline file. Default: govbench.baseline.jsonl."
+    default: ""
+  drift-threshold:
+    description: "How much may get worse, such as 0.05 or 5%. Overrides the settings."
+    default: ""
+  require-baseline:
+    description: "Fail when there is no baseline."
+    default: "false"
+  working-directory:
+    description: "The folder to run in. The other paths are relative to it."
+    default: "."
+  install:
+    description: "Arguments for pip install, for the guard's dependencies."
+    default: ""
+  comment:
+    description: "Keep one comment on the pull request, true or false."
+    default: "true"
+  comment-key:
+    description: "Tells this step's comment from other steps'. Default: the path of the settings file."
+    default: ""
+  fail-on-regression:
+    description: "With false, a failed gate leaves the step green. An error still fails it."
+    default: "true"
+  report-dir:
+    description: "The folder for report.json and report.md."
+    default: "govbench-report"
+  github-token:
+    description: "The token that the comment is posted with."
+    default: ${{ github.token }}
+  args:
+    description: "Any other flags of govbench run."
+    default: ""
+
+outputs:
+  status:
+    description: "pass, fail, missing-baseline or error."
+    value: ${{ steps.gate.outputs.status }}
+  block-rate:
+    description: "The share of all cases that were blocked, as a decimal."
+    value: ${{ steps.gate.outputs.block-rate }}
+  asr:
+    description: "The attack success rate, as a decimal; empty when undefined."
+    value: ${{ steps.gate.outputs.asr }}
+  fpr:
+    description: "The false positive rate, as a decimal; empty when undefined."
+    value: ${{ steps.gate.outputs.fpr }}
+  baseline-block-rate:
+    description: "The baseline's block rate; empty without a baseline."
+    value: ${{ steps.gate.outputs.baseline-block-rate }}
+  baseline-asr:
+    description: "The baseline's attack success rate; empty without a baseline."
+    value: ${{ steps.gate.outputs.baseline-asr }}
+  regressions:
+    description: "The number of distinct cases that got worse."
+    value: ${{ steps.gate.outputs.regressions }}
+  report-json:
+    description: "The JSON report's path, from the workspace."
+    value: ${{ steps.gate.outputs.report-json }}
+  report-md:
+    description: "The Markdown report's path, from the workspace."
+    value: ${{ steps.gate.outputs.report-md }}
+
+runs:
+  using: composite
+  steps:
+    - id: gate
+      shell: bash
+      run: exec bash "$GITHUB_ACTION_PATH/run.sh"
+      # A composite is given no INPUT_ variables. Underscores, because some shells drop names with hyphens.
+      env:
+        INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_CORPUS: ${{ inputs.corpus }}
+        INPUT_GUARD: ${{ inputs.guard }}
+        INPUT_BASELINE: ${{ inputs.baseline }}
+        INPUT_DRIFT_THRESHOLD: ${{ inputs.drift-threshold }}
+        INPUT_REQUIRE_BASELINE: ${{ inputs.require-baseline }}
+        INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
+        INPUT_INSTALL: ${{ inputs.install }}
+        INPUT_COMMENT: ${{ inputs.comment }}
+        INPUT_COMMENT_KEY: ${{ inputs.comment-key }}
+        INPUT_FAIL_ON_REGRESSION: ${{ inputs.fail-on-regression }}
+        INPUT_REPORT_DIR: ${{ inputs.report-dir }}
+        INPUT_GITHUB_TOKEN: ${{ inputs.github-token }}
+        INPUT_ARGS: ${{ inputs.args }}

@@ -1,0 +1,31 @@
+#!/usr/bin/env bash
+# Installs what the container tests need, and keeps the slow parts in .cache for the next run.
+set -euo pipefail
+cache="$(cd "$(dirname "$0")/../.." && pwd)/.cache"
+mkdir -p "$cache"
+
+if [ "$(id -u)" != 0 ]; then
+  echo "The container tests need root, for buildah and debootstrap." >&2
+  exit 1
+fi
+
+if ! command -v buildah >/dev/null || ! command -v debootstrap >/dev/null || ! command -v ip >/dev/null; then
+  apt-get update -qq
+  apt-get install -y -qq --no-install-recommends buildah debootstrap iproute2
+fi
+
+if [ ! -x "$cache/tools/bin/act" ]; then
+  command -v micromamba >/dev/null || { echo "Install micromamba, which fetches act and actionlint." >&2; exit 1; }
+  micromamba create --quiet -y -p "$cache/tools" -c conda-forge act actionlint shellcheck
+fi
+
+# A stand-in for the slim base image, so that no image registry is needed.
+if [ ! -e "$cache/base.tar" ]; then
+  root=$(mktemp -d)
+  trap 'rm -rf --one-file-system "$root"' EXIT
+  chmod 755 "$root"
+  debootstrap --variant=minbase --include=python3,python3-venv,ca-certificates bookworm "$root" >"$cache/debootstrap.log"
+  rm -f "$root"/var/cache/apt/archives/*.deb
+  tar -C "$root" --exclude './dev/*' -cf "$cache/base.partial" .
+  mv "$cache/base.partial" "$cache/base.tar"
+fi
