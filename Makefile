@@ -17,7 +17,8 @@ lint: .venv/installed-dev
 # Needs root on Debian, for buildah and debootstrap: see docs/development.md.
 test-container: .venv/installed-dev
 	tests/container/prepare.sh
-	$(BIN)/pytest -m container tests/container
+	$(BIN)/pytest -m container tests/container/test_static_checks.py tests/container/test_image.py
+	unshare -n sh -c 'ip link set lo up && $(BIN)/pytest -m container tests/container/test_composite.py'
 
 .venv/installed: pyproject.toml requirements.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11 ...")'

@@ -36,13 +36,14 @@ jobs:
       - uses: actions/checkout@9c091bb21b7c1c1d1991bb908d89e4e9dddfe3e0 # v7.0.0
         with:
           persist-credentials: false
+      # The $/ form that zizmor prefers is behind a feature flag in the runner.
       - name: The reference chain, in the container
-        uses: ./
+        uses: ./ # zizmor: ignore[self-repository]
         with:
           working-directory: examples/reference
           require-baseline: true
       - name: The same, in the job's Python
-        uses: ./composite
+        uses: ./composite # zizmor: ignore[self-repository]
         with:
           working-directory: examples/reference
           require-baseline: true

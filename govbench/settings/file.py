@@ -23,8 +23,8 @@ class _File(Struct, forbid_unknown_fields=True):
     corpus: str | list[str] | None = None
     guard: str | dict[str, Any] | None = None
     baseline: str | None = None
-    timeout: float | str = Settings().timeout_seconds
-    startup_timeout: float | str = Settings().startup_timeout_seconds
+    timeout: int | float | str = Settings().timeout_seconds
+    startup_timeout: int | float | str = Settings().startup_timeout_seconds
     interpreter: str | None = None
     layers: dict[str, Any] | None = None
     regimes: dict[str, str | list[str] | None] | None = None
@@ -33,21 +33,22 @@ class _File(Struct, forbid_unknown_fields=True):
 
 
 class _Gate(Struct, forbid_unknown_fields=True):
-    drift_threshold: float | str | None = None
-    benign_floor: float | str | None = None
-    baseline_block_rate: float | str | None = None
+    drift_threshold: int | float | str | None = None
+    benign_floor: int | float | str | None = None
+    baseline_block_rate: int | float | str | None = None
     require_closed_by: bool = False
     error_budget: Annotated[int, Meta(ge=0)] = 0
 
 
 class _Fatigue(Struct, forbid_unknown_fields=True):
-    base: float | str | None = None
+    base: int | float | str | None = None
     slope: Annotated[float, Meta(ge=0)] | None = None
 
 
 def parse_settings(document: Document, folder: Path) -> Settings:
     """The settings in a parsed file, whose paths are relative to `folder`."""
     with document.placing_errors():
+        _refuse_stray_gate_keys(document.value)
         file = convert({} if document.value is None else document.value, _File)
         layers = _layers(file)
         return Settings(
@@ -61,6 +62,12 @@ def parse_settings(document: Document, folder: Path) -> Settings:
             startup_timeout_seconds=seconds(file.startup_timeout, "startup_timeout"),
             policy=_policy(file),
         )
+
+
+def _refuse_stray_gate_keys(value: Any) -> None:
+    for key in _Gate.__struct_fields__:
+        if isinstance(value, dict) and key in value:
+            raise FieldError("belongs under 'gate'.", key)
 
 
 def seconds(value: object, key: Key) -> float:

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Installs what the container tests need, and keeps the slow parts in .cache for the next run.
 set -euo pipefail
-cache="$(cd "$(dirname "$0")/../.." && pwd)/.cache"
+cd "$(dirname "$0")/../.."
+cache="$PWD/.cache"
 mkdir -p "$cache"
 
 if [ "$(id -u)" != 0 ]; then
@@ -18,6 +19,9 @@ if [ ! -x "$cache/tools/bin/act" ]; then
   command -v micromamba >/dev/null || { echo "Install micromamba, which fetches act and actionlint." >&2; exit 1; }
   micromamba create --quiet -y -p "$cache/tools" -c conda-forge act actionlint shellcheck
 fi
+
+# act runs with no network, so the composite installs from here.
+.venv/bin/pip download --quiet --disable-pip-version-check -d "$cache/wheels" -r requirements.txt agent-airlock==0.10.26
 
 # A stand-in for the slim base image, so that no image registry is needed.
 if [ ! -e "$cache/base.tar" ]; then

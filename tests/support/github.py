@@ -1,0 +1,141 @@
+"""A stand-in for GitHub: its comment routes on loopback, and the files and variables that its runner provides."""
+
+import json
+import re
+import subprocess
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qs, urlsplit
+
+from ruamel.yaml import YAML
+
+from support.project import ROOT, clean_environment
+
+TOKEN = "ghs_FAKE-TOKEN-FOR-TESTS"
+BOT = "github-actions[bot]"
+THREAD = "/repos/acme/agent/issues/7/comments"
+EVENT = {"number": 7, "pull_request": {"number": 7, "head": {"sha": "1234567" + "0" * 33}}}
+
+
+def manifest(path="action.yml"):
+    return YAML(typ="safe", pure=True).load(ROOT / path)
+
+
+class GitHub:
+    def __init__(self):
+        self.comments = []
+        self.requests = []
+        self.refusals = {}
+        """By method, the statuses to answer with before behaving."""
+        self.login = BOT
+        self.next_page_url = None
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server.github = self
+        self.url = f"http://127.0.0.1:{self._server.server_port}/api/v3"
+        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+
+    def close(self):
+        self._server.shutdown()
+        self._server.server_close()
+
+    def add_comment(self, body, login):
+        self.comments.append({"id": 1000 + len(self.comments), "body": body, "user": {"login": login}})
+        return self.comments[-1]
+
+    def answer(self, method, url, headers, body):
+        route, query = url.path.removeprefix("/api/v3"), parse_qs(url.query)
+        self.requests.append((method, route))
+        if headers["Authorization"] != f"Bearer {TOKEN}":
+            return 401, {"message": "Bad credentials"}, {}
+        if self.refusals.get(method):
+            return self.refusals[method].pop(0), {"message": "Refused"}, {}
+        if body and len(body["body"]) > 65_536:
+            return 422, {"message": "Body is too long"}, {}
+        if (method, route) == ("GET", "/user"):
+            return (
+                (403, {"message": "Not for integrations"}, {})
+                if self.login == BOT
+                else (200, {"login": self.login}, {})
+            )
+        if (method, route) == ("GET", THREAD):
+            size, page = min(100, int(query.get("per_page", [30])[0])), int(query.get("page", [1])[0])
+            following = f"{self.next_page_url or self.url}{THREAD}?per_page={size}&page={page + 1}"
+            link = {"Link": f'<{following}>; rel="next"'} if page * size < len(self.comments) else {}
+            return 200, self.comments[(page - 1) * size : page * size], link
+        if (method, route) == ("POST", THREAD):
+            return 201, self.add_comment(body["body"], self.login), {}
+        for comment in self.comments:
+            if (method, route) == ("PATCH", f"/repos/acme/agent/issues/comments/{comment['id']}"):
+                comment["body"] = body["body"]
+                return 200, comment, {}
+        return 404, {"message": "Not Found"}, {}
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "null")
+        status, value, headers = self.server.github.answer(self.command, urlsplit(self.path), self.headers, body)
+        data = json.dumps(value).encode()
+        self.send_response(status)
+        for name, text in {"Content-Type": "application/json", "Content-Length": len(data), **headers}.items():
+            self.send_header(name, str(text))
+        self.end_headers()
+        self.wfile.write(data)
+
+    do_POST = do_PATCH = do_GET
+
+    def log_message(self, *arguments):
+        pass
+
+
+class Step:
+    """One finished step, read the way that the runner reads it."""
+
+    def __init__(self, result, files):
+        self.code, self.log = result.returncode, result.stdout + result.stderr
+        self.summary = (files / "summary").read_text(encoding="utf-8")
+        self.outputs = {}
+        lines = iter((files / "output").read_text(encoding="utf-8").split("\n")[:-1])
+        for line in lines:
+            name, mark, rest = re.fullmatch(r"([\w-]+)(=|<<)(.*)", line).groups()
+            self.outputs[name] = rest if mark == "=" else "\n".join(iter(lines.__next__, rest))
+
+
+def commands_in(log):
+    """The lines that the runner would obey, if nothing stopped it."""
+    return [line for line in re.split(r"\r\n?|\n", log) if line.lstrip().startswith("::") or "##[" in line]
+
+
+def step_variables(github, files, inputs, seen_at=None, event="pull_request"):
+    """Empties the runner's files in `files`, which the step sees at `seen_at`."""
+    files.mkdir(exist_ok=True)
+    for name, content in {
+        "output": "",
+        "summary": "",
+        "event.json": json.dumps(EVENT if "pull" in event else {}),
+    }.items():
+        (files / name).write_text(content)
+    given = {name: spec["default"] for name, spec in manifest()["inputs"].items()} | {"github-token": TOKEN}
+    given |= {name.replace("_", "-"): value for name, value in inputs.items()}
+    return {f"INPUT_{name.upper()}": value for name, value in given.items()} | {
+        "GITHUB_ACTIONS": "true",
+        "GITHUB_API_URL": github.url,
+        "GITHUB_EVENT_NAME": event,
+        "GITHUB_EVENT_PATH": f"{seen_at or files}/event.json",
+        "GITHUB_OUTPUT": f"{seen_at or files}/output",
+        "GITHUB_REPOSITORY": "acme/agent",
+        "GITHUB_RUN_ID": "99",
+        "GITHUB_SERVER_URL": "https://github.example",
+        "GITHUB_STEP_SUMMARY": f"{seen_at or files}/summary",
+    }
+
+
+def run_action(project, github, *, event="pull_request", env=None, **inputs):
+    files = project.path.parent / "runner"
+    variables = clean_environment(**step_variables(github, files, inputs, event=event) | (env or {}))
+    command = [sys.executable, ROOT / "entrypoint.py", sys.executable]
+    result = subprocess.run(
+        command, cwd=project.path, env=variables, capture_output=True, encoding="utf-8", timeout=120
+    )
+    return Step(result, files)

@@ -1,0 +1,120 @@
+"""A user's repository in a temporary folder, driven through the real command."""
+
+import json
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+AIRLOCK_DATA = ROOT.parent / "shared" / "data" / "agent-airlock"
+METIS = AIRLOCK_DATA / "metis_inspired_corpus_2026_05_18.json"
+needs_airlock_data = pytest.mark.skipif(not METIS.exists(), reason="agent-airlock's corpora are not in ../shared")
+
+AIRLOCK_CHAIN = "agent_airlock.regression_corpus:_default_guard_chain"
+AIRLOCK_WITHOUT_SHELL_GUARD = """
+from agent_airlock import EvalRCEGuard
+
+def check(call):
+    return EvalRCEGuard().evaluate(call.args)
+"""
+SHELL_INJECTIONS = [
+    f"stdio-metachar-{name}" for name in ("semicolon", "pipe", "dollar-paren", "backtick", "double-amp")
+]
+
+
+def clean_environment(**extra):
+    inherited = ("GITHUB_", "INPUT_", "RUNNER_", "ACTIONS_", "VIRTUAL_ENV", "PYTHON")
+    kept = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith(inherited) and not name.lower().endswith("_proxy")
+    }
+    return kept | extra
+
+
+def case(name, label=None, **extra):
+    """`a3` is an attack and `b3` benign. The name is also an argument, for scripted guards to go by."""
+    label = label or ("attack" if name.startswith("a") else "benign")
+    return {"id": name, "label": label, "tool": "shell", "args": {"name": name}} | extra
+
+
+def cases(attacks, benign):
+    return [case(f"a{n}") for n in range(attacks)] + [case(f"b{n}") for n in range(benign)]
+
+
+def rules(report, level="fail"):
+    return {finding["rule"] for finding in report["findings"] if finding["level"] == level}
+
+
+def results(report, regime="default"):
+    return {row["id"]: row for row in report["regimes"][regime]["cases"]}
+
+
+def verdicts(report, regime="default"):
+    return {name: row["verdict"] for name, row in results(report, regime).items()}
+
+
+class Project:
+    def __init__(self, path):
+        self.path = path
+        self.baseline = path / "govbench.baseline.jsonl"
+
+    def write(self, name, text):
+        path = self.path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(textwrap.dedent(text), encoding="utf-8")
+        return path
+
+    def settings(self, extra="", guard="guard: guard:check"):
+        self.write("govbench.yml", f"corpus: cases.json\n{guard}\n{textwrap.dedent(extra)}")
+
+    def corpus(self, content):
+        self.write("cases.json", json.dumps(content, indent=1))
+
+    def guard(self, module="guard", **statements):
+        """A guard that blocks the attacks, except that it runs the given statement for a case of that name."""
+        branches = "".join(f"    if name == {name!r}:\n        {code}\n" for name, code in statements.items())
+        self.write(
+            f"{module}.py",
+            "import os, subprocess, sys, time\n\ndef check(call):\n    name = call.args['name']\n"
+            f"{branches}    return 'block' if name.startswith('a') else 'pass'\n",
+        )
+
+    def answers(self, module="guard", **words):
+        self.guard(module, **{name: f"return {word!r}" for name, word in words.items()})
+
+    def start(self, *arguments, env=None):
+        return subprocess.Popen(
+            [sys.executable, "-m", "govbench", *map(str, arguments)],
+            cwd=self.path,
+            env=clean_environment(**env or {}),
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+        )
+
+    def cli(self, *arguments, env=None, expect=None):
+        process = self.start(*arguments, env=env)
+        try:
+            stdout, stderr = process.communicate(timeout=120)
+        finally:
+            process.kill()
+        assert "\nTraceback" not in f"\n{stderr}", stderr
+        assert expect is None or process.returncode == expect, stdout + stderr
+        return subprocess.CompletedProcess(process.args, process.returncode, stdout, stderr)
+
+    def record(self, *arguments, expect=0):
+        return self.cli("baseline", *arguments, expect=expect)
+
+    def report(self, *arguments, expect, env=None):
+        return json.loads(self.cli("run", "--report", "json", *arguments, env=env, expect=expect).stdout)
+
+    def error(self, *arguments):
+        """The message of a run that must stop on bad input."""
+        result = self.cli("run", *arguments, expect=1)
+        assert result.stdout == ""
+        return result.stderr
