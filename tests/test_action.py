@@ -85,7 +85,7 @@ def test_fail_on_regression_false_turns_only_3_into_0(recorded, github):
         ({"args": "'unclosed"}, 1, "can't be split"),
         ({"install": "--no-index ./absent"}, 1, "pip exited with code 1"),
         ({"report_dir": "cases.json/reports"}, 1, "can't be written"),
-        ({"event": "pull_request_target"}, 1, "Use `pull_request`"),
+        ({"event": "pull_request_target"}, 1, "Use pull_request"),
     ],
 )
 def test_anything_that_stops_the_measurement_turns_the_comment_red(recorded, github, inputs, code, cause):
@@ -94,7 +94,7 @@ def test_anything_that_stops_the_measurement_turns_the_comment_red(recorded, git
     assert (step.code, step.outputs["status"], step.outputs["asr"]) == (code, "error", "")
     (comment,) = github.comments
     assert "## ❌ govbench error" in comment["body"]
-    assert cause.replace("`", "") in step.summary.replace("`", "")
+    assert cause in step.summary.replace("`", "")
 
 
 def test_the_job_s_own_variables_are_not_taken_for_mistyped_inputs(recorded, github):

@@ -150,6 +150,8 @@ def test_the_digest_covers_what_decides_a_verdict_and_no_more():
         ("c.jsonl", LINE + ', "label": "benign"}', "c.jsonl:1: the key 'label' stands twice"),
         ("c.jsonl", LINE + ', "args": {"n": NaN}}', "c.jsonl:1: not valid JSON"),
         ("c.jsonl", "<<<<<<< HEAD\n", "c.jsonl:1: the file has merge-conflict markers"),
+        ("c.jsonl", "[\n]", "For one JSON list, name it .json"),
+        ("c.yaml", "name:\xa0x\ncases: []", "Line 1 has a no-break space"),
         ("c.txt", "x", "must end in one of"),
     ],
 )

@@ -67,7 +67,7 @@ def _confirm(recording: "Recording", settings: "Settings", reason: str | None) -
         log("govbench: nothing needed accepting, so the reason was not recorded.")
     for finding in recording.report.findings:
         if finding.rule in _RULES_THAT_OUTLAST_RECORDING and finding.level != "note":
-            log(f"govbench: `govbench run` will still {finding.level} on {finding.rule}: {finding.message}")
+            log(f"govbench: 'govbench run' will still {finding.level} on {finding.rule}: {finding.message}")
 
 
 def _list_changes(recording: "Recording", opening: str, write: Callable[[str], None]) -> None:

@@ -28,6 +28,7 @@ _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,999})(\.[0-9]+)?([eE][+-]?[0-9]+)?")
 _TEXT_TAGS = ("!", "tag:yaml.org,2002:str")
 # Control characters are illegal. The parser takes the other three for line breaks and would alter the text.
 _NEEDS_ESCAPE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
+_FALSE_SPACE = re.compile("^ *[\t\xa0]|[:-]\xa0", re.MULTILINE)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -48,9 +49,17 @@ def parse_yaml(text: str, name: str) -> Document:
     except MarkedYAMLError as error:
         context = f", {error.context} from line {error.context_mark.line + 1}" if error.context_mark else ""
         place = f"{name}:{error.problem_mark.line + 1}"
-        raise GovbenchError(f"{place}: not valid YAML: {error.problem}{context}.") from None
+        raise GovbenchError(f"{place}: not valid YAML: {error.problem}{context}.{_hint(text)}") from None
     except (YAMLError, AssertionError, ValueError) as error:
         raise GovbenchError(f"{name}: not valid YAML: {error}") from None
+
+
+def _hint(text: str) -> str:
+    """Names white space that looks right and isn't, since the parser may only stumble some lines later."""
+    if not (match := _FALSE_SPACE.search(text)):
+        return ""
+    kind = "a tab" if match[0].endswith("\t") else "a no-break space"
+    return f" Line {line_at(text, match.start())} has {kind} where YAML needs plain spaces."
 
 
 class _Anchored(NamedTuple):

@@ -162,8 +162,8 @@ class _Pool:
         layer = next(layer for layer in self._settings.layers if layer.name == self._protocol.names[position])
         return GovbenchError(
             f"The guard {layer.module}:{layer.attribute} can't be imported: {' '.join(cause.split())}. "
-            f"It is loaded by {self._interpreter}, from the folder '{self._settings.folder}'. "
-            "Check its name, and that its dependencies are installed there."
+            f"It is loaded by {self._interpreter}, from {self._settings.folder.absolute()}. Check its name, and "
+            "that its dependencies are installed there (in the action, by the 'install' input)."
         )
 
     def _let_exit(self, processes: list[WorkerProcess]) -> None:

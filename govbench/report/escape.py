@@ -33,4 +33,8 @@ def markdown_code(text: str) -> str:
 def markdown_prose(text: str) -> str:
     """A `plain` text, with every run of words that could mean something in a code span."""
     runs = groupby(text.split(), key=lambda word: bool(_INERT_WORD.fullmatch(word)))
-    return " ".join(" ".join(words) if inert else markdown_code(" ".join(words)) for inert, words in runs)
+    return " ".join(" ".join(words) if inert else _code_in_a_sentence(" ".join(words)) for inert, words in runs)
+
+
+def _code_in_a_sentence(text: str) -> str:
+    return markdown_code(text[:-1]) + text[-1] if len(text) > 1 and text[-1] in ".,;" else markdown_code(text)

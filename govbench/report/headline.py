@@ -39,16 +39,13 @@ def _losses(report: Report) -> str:
     }
     attacks = [case.verdict for case in worse.values() if case.label is Label.ATTACK]
     benign = [case.verdict for case in worse.values() if case.label is Label.BENIGN]
-    parts = []
-    if attacks:
-        through = "now gets through" if len(attacks) == 1 else "now get through"
-        parts.append(f"{counted(len(attacks), 'attack')} {through if set(attacks) == {Verdict.PASS} else 'got worse'}")
-    if benign:
-        blocked = "is now blocked" if len(benign) == 1 else "are now blocked"
-        parts.append(
-            f"{counted(len(benign), 'benign case')} {blocked if set(benign) == {Verdict.BLOCK} else 'got worse'}"
-        )
-    return " and ".join(parts)
+    if attacks and benign:
+        return f"{counted(len(attacks), 'attack')} and {counted(len(benign), 'benign case')} got worse"
+    if set(attacks) == {Verdict.PASS}:
+        return f"{counted(len(attacks), 'attack')} now {'gets' if len(attacks) == 1 else 'get'} through"
+    if set(benign) == {Verdict.BLOCK}:
+        return f"{counted(len(benign), 'benign case')} {'is' if len(benign) == 1 else 'are'} now blocked"
+    return f"{counted(len(worse), 'attack' if attacks else 'benign case')} got worse"
 
 
 def totals(report: Report) -> str:

@@ -15,7 +15,7 @@ from govbench.model.cases import Origin
 from govbench.model.layers import Regime
 
 FORMAT = 1
-_RESTORE = "Restore it from git, then run `govbench baseline` if it is out of date."
+_RESTORE = "Restore it from git, then run 'govbench baseline' if it is out of date."
 
 
 class _Versioned(Struct):
@@ -42,7 +42,7 @@ def read_baseline(path: Path) -> Baseline:
 
 
 def parse_baseline(text: str, name: str) -> Baseline:
-    refuse_conflict_markers(text, name, "Take the other branch's version of it, then run `govbench baseline`.")
+    refuse_conflict_markers(text, name, "Take the other branch's version of it, then run 'govbench baseline'.")
     decode_entry = msgspec.json.Decoder(Entry).decode
     lines = numbered_lines(text)
     entries: dict[str, Entry] = {}
