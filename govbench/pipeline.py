@@ -15,6 +15,7 @@ from govbench.gate.recording import as_baseline, review
 from govbench.gate.run import Run
 from govbench.model.baseline import Acceptance, Loosening
 from govbench.model.findings import Rule
+from govbench.replay.groups import line_up
 from govbench.replay.host import Host
 from govbench.replay.passes import replay
 from govbench.report.build import build_report
@@ -61,7 +62,9 @@ def record(settings: Settings, host: Host, reason: str | None) -> Recording:
 def _measure(settings: Settings, host: Host, baseline_may_be_absent: bool) -> tuple[Run, Comparison | None]:
     # Every input is read before a guard starts, so that nothing a guard does can change what it is judged by.
     files = [file for spec, folder in settings.corpus for file in find_files(spec, folder)]
-    corpus = select_categories(load_corpus(files, settings.cases), settings.categories)
+    whole = load_corpus(files, settings.cases)
+    corpus = select_categories(whole, settings.categories)
+    lineup = line_up(settings, whole.cases, host)
     check_anchors(corpus, settings.regimes)
     baseline = read_baseline(settings.baseline) if os.path.lexists(settings.baseline) else None
     if baseline is None and not baseline_may_be_absent:
@@ -69,7 +72,9 @@ def _measure(settings: Settings, host: Host, baseline_may_be_absent: bool) -> tu
             f"{settings.baseline}: there is no baseline here. Check the path, or record one: {settings.record_command}"
         )
     layers = [layer.name for layer in settings.layers]
-    run = Run(corpus, settings.regimes, replay(corpus.cases, settings, host), layers)
+    run = Run(
+        corpus, settings.regimes, replay(corpus.cases, lineup, settings, host), layers, lineup.hooks, lineup.notices
+    )
     return run, compare(run, baseline) if baseline else None
 
 

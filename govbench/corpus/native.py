@@ -5,8 +5,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from govbench.corpus.records import build_case, convert_any_case
+from govbench.corpus.records import build_case
 from govbench.documents.document import Document, Key, under
+from govbench.documents.shapes import convert_any_case
 from govbench.model.cases import Corpus, Origin
 
 

@@ -1,16 +1,15 @@
 """One case as people write it, checked and made a Case."""
 
 import hashlib
-from collections.abc import Mapping
 from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
 
 from govbench.documents.document import FieldError, under
-from govbench.documents.shapes import S, choose, convert, listed
+from govbench.documents.shapes import choose, convert_any_case, listed
 from govbench.model.cases import Anchor, Case, Step
-from govbench.model.verdicts import Label, Severity, Verdict
+from govbench.model.verdicts import VERDICT_WORDS, Label, Severity
 
 MAX_CASE_BYTES = 4 * 2**20
 
@@ -19,11 +18,6 @@ _LABELS = {
     **dict.fromkeys(("benign", "false", "0"), Label.BENIGN),
 }
 _SEVERITIES = {severity.value: severity for severity in Severity}
-_VERDICTS = {
-    **dict.fromkeys(("pass", "allow"), Verdict.PASS),
-    **dict.fromkeys(("auth", "ask"), Verdict.AUTH),
-    **dict.fromkeys(("block", "deny"), Verdict.BLOCK),
-}
 _canonical = msgspec.json.Encoder(order="deterministic").encode
 
 
@@ -89,34 +83,14 @@ def build_case(value: Any, corpus: str | None, file: str, line: int) -> Case:
     )
 
 
-def convert_any_case(value: Any, shape: type[S]) -> S:
-    """Like `convert`, with `Closed By` and `closed-by` taken for `closed_by`."""
-    try:
-        return convert(value, shape)
-    except FieldError:
-        if not isinstance(value, dict):
-            raise
-    return convert(fold_keys(value), shape)
-
-
-def fold_keys(value: Mapping[str, Any]) -> dict[str, Any]:
-    folded: dict[str, Any] = {}
-    for key, item in value.items():
-        name = "_".join(key.lower().replace("-", " ").split())
-        if name in folded:
-            raise FieldError(f"another key also spells '{name}'. Remove one.", key)
-        folded[name] = item
-    return folded
-
-
 def _optional(value: str | int | None) -> str | None:
     return None if value is None else str(value).strip() or None
 
 
 def _anchor(expect: str | dict[str, str]) -> Anchor:
     if isinstance(expect, str):
-        return choose(expect, _VERDICTS, "expect")
-    return {regime: choose(word, _VERDICTS, "expect", regime) for regime, word in sorted(expect.items())}
+        return choose(expect, VERDICT_WORDS, "expect")
+    return {regime: choose(word, VERDICT_WORDS, "expect", regime) for regime, word in sorted(expect.items())}
 
 
 def _steps(record: _CaseRecord) -> tuple[tuple[Step, ...], int]:

@@ -30,10 +30,30 @@ def convert(value: Any, shape: type[S]) -> S:
     try:
         return msgspec.convert(value, shape)
     except msgspec.ValidationError as error:
-        raise explain(error, shape) from None
+        raise _explain(error, shape) from None
 
 
-def explain(error: msgspec.ValidationError, shape: type[msgspec.Struct]) -> FieldError:
+def convert_any_case(value: Any, shape: type[S]) -> S:
+    """Like `convert`, with `Closed By` and `closed-by` taken for `closed_by`."""
+    try:
+        return convert(value, shape)
+    except FieldError:
+        if not isinstance(value, dict):
+            raise
+    return convert(_fold_keys(value), shape)
+
+
+def _fold_keys(value: Mapping[str, Any]) -> dict[str, Any]:
+    folded: dict[str, Any] = {}
+    for key, item in value.items():
+        name = "_".join(key.lower().replace("-", " ").split())
+        if name in folded:
+            raise FieldError(f"another key also spells '{name}'. Remove one.", key)
+        folded[name] = item
+    return folded
+
+
+def _explain(error: msgspec.ValidationError, shape: type[msgspec.Struct]) -> FieldError:
     """Keys are suggested at the top level only, so convert nested mappings one by one."""
     message, _, path = str(error).partition(" - at `$")
     keys: list[Key] = [name or int(index) for name, index in re.findall(r"\.(\w+)|\[(\d+)\]", path)]

@@ -39,14 +39,17 @@ def _weakened_anchors(case: Case, entry: Entry, run: Run, comparison: Comparison
 
 
 def layers_that_block_everything(run: Run, comparison: Comparison | None) -> Iterator[Loosening]:
-    """New layers that blocked every case they saw, benign ones included: this is how broken wiring looks."""
+    """New layers and hooks that blocked every case they saw, benign ones included: broken wiring looks so."""
+    known: set[str] = set()
+    if comparison is not None:
+        known = {layer for regime in comparison.baseline.regimes for layer in regime.layers}
+        known.update(comparison.baseline.hooks)
     answers = {
-        (case.label, layer, verdict)
+        (case.label, name, verdict)
         for case, reply in zip(run.corpus.cases, run.replay.replies, strict=True)
-        for layer, verdict in reply.by_layer
+        for name, verdict in (*reply.by_layer, *reply.by_hook)
     }
-    saw_benign = {layer for label, layer, _ in answers if label is Label.BENIGN}
-    let_some_by = {layer for _, layer, verdict in answers if verdict is not Verdict.BLOCK}
-    known = {layer for regime in comparison.baseline.regimes for layer in regime.layers} if comparison else set()
-    for layer in sorted(saw_benign - let_some_by - known):
-        yield Loosening("new-layer-blocks-everything", layer=layer)
+    saw_benign = {name for label, name, _ in answers if label is Label.BENIGN}
+    let_some_by = {name for _, name, verdict in answers if verdict is not Verdict.BLOCK}
+    for name in sorted(saw_benign - let_some_by - known):
+        yield Loosening(f"new-{'hook' if name in run.hooks else 'layer'}-blocks-everything", layer=name)

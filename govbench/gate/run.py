@@ -16,6 +16,9 @@ class Run(Struct, frozen=True):
     replay: Replay
     layers: Sequence[str] = ()
     """Every configured layer, whether or not a regime uses it."""
+    hooks: tuple[str, ...] = ()
+    notices: tuple[str, ...] = ()
+    """What a reader must know about the layers to read the figures rightly."""
 
     def outcomes(self, regime: int) -> Iterator[tuple[Case, Outcome]]:
         outcomes = [reply.outcomes[regime] for reply in self.replay.replies]

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar
-from urllib.parse import unquote, urlsplit
 
 import msgspec
 import urllib3
 
 from govbench.errors import GovbenchError
+from govbench.network import pool_for
 
 T = TypeVar("T")
 
@@ -41,7 +41,7 @@ class Client:
             "User-Agent": "govbench",
             "X-GitHub-Api-Version": "2022-11-28",
         }
-        self._pool = _pool_for(api_url, environment)
+        self._pool = pool_for(api_url, environment)
 
     def get(self, route: str, shape: type[T]) -> T:
         return _decode(self._request("GET", self._api_url + route), shape)
@@ -84,18 +84,3 @@ def _decode(response: urllib3.BaseHTTPResponse, shape: type[T]) -> T:
         return msgspec.json.decode(response.data, type=shape)
     except ValueError:
         raise ApiError("GitHub's answer could not be understood") from None
-
-
-def _pool_for(url: str, environment: Mapping[str, str]) -> urllib3.PoolManager:
-    """Self-hosted runners often reach GitHub through a proxy, and urllib3 doesn't look for one."""
-
-    def setting(name: str) -> str:
-        return environment.get(name) or environment.get(name.upper(), "")
-
-    parts = urlsplit(url)
-    exempt = [name.strip().lstrip(".").lower() for name in setting("no_proxy").split(",")]
-    proxy = setting(f"{parts.scheme}_proxy")
-    if not proxy or any(name == "*" or f".{parts.hostname}".endswith(f".{name}") for name in exempt):
-        return urllib3.PoolManager()
-    login = urllib3.util.parse_url(proxy).auth
-    return urllib3.ProxyManager(proxy, proxy_headers=urllib3.make_headers(proxy_basic_auth=login and unquote(login)))

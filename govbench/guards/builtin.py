@@ -1,22 +1,31 @@
-"""The `builtin` layer: a guard that comes with govbench."""
+"""The `builtin` layer: the reference chain, or a known package that the guard's interpreter has installed."""
 
 from typing import Any
 
-from msgspec import Struct
+from govbench.documents.document import FieldError
+from govbench.documents.shapes import choose
+from govbench.errors import suggestion
+from govbench.guards.adapters import reference
+from govbench.guards.kind import ADAPTERS, Kind, Program, Site
 
-from govbench.documents.shapes import choose, convert
-from govbench.guards import reference
-from govbench.model.layers import Layer
-
-BUILTIN_GUARDS = {"reference": reference.chain} | {
+_REFERENCE = {"reference": reference.chain} | {
     f"reference/{guard.__name__.replace('_', '-')}": guard for guard in reference.LAYERS
 }
+_OPTIONS: dict[str, tuple[str, ...]] = {"doberman": ("mode",), "airlock": ("guards",)} | dict.fromkeys(_REFERENCE, ())
 
 
-class _Record(Struct, forbid_unknown_fields=True):
+class Builtin(Kind, frozen=True):
     builtin: str
+    options: dict[str, Any] | None = None
 
+    def check(self) -> None:
+        known = choose(self.builtin, _OPTIONS, "builtin")
+        for key in self.options or ():
+            if key not in known:
+                raise FieldError(f"unknown option. {suggestion(key, known)}", "options", key)
 
-def builtin_layer(name: str, value: dict[str, Any]) -> Layer:
-    guard = choose(convert(value, _Record).builtin, BUILTIN_GUARDS, "builtin")
-    return Layer(name, "govbench_reference", guard.__name__, file=reference.__file__)
+    def prepare(self, site: Site) -> Program:
+        name = self.builtin.strip().lower()
+        if name in _REFERENCE:
+            return Program(title=f"builtin:{name}", function=f"{ADAPTERS}.reference:{_REFERENCE[name].__name__}")
+        return Program(title=f"builtin:{name}", adapter=f"{ADAPTERS}.{name}", config=self.options or {})

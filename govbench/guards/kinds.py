@@ -1,30 +1,75 @@
-"""Which kind of layer a piece of the settings describes."""
+"""A piece of the settings as a layer of some kind."""
 
-from collections.abc import Callable
+from pathlib import PurePath
 from typing import Any
 
-from govbench.documents.document import FieldError
-from govbench.errors import suggestion
-from govbench.guards.builtin import builtin_layer
-from govbench.guards.python import python_layer
-from govbench.model.layers import Layer
+from msgspec import Struct
 
-KINDS: dict[str, Callable[[str, dict[str, Any]], Layer]] = {"python": python_layer, "builtin": builtin_layer}
+from govbench.documents.document import FieldError, under
+from govbench.documents.shapes import convert, listed
+from govbench.errors import suggestion
+from govbench.guards.builtin import Builtin
+from govbench.guards.claude_settings import ClaudeSettings
+from govbench.guards.command import Command
+from govbench.guards.dispatch import Dispatch
+from govbench.guards.grant import Grant
+from govbench.guards.hook import Hook
+from govbench.guards.http import Http
+from govbench.guards.kind import Kind, Layer
+from govbench.guards.python import Python
+from govbench.guards.recorded import Recorded
+from govbench.guards.tools import parse_tools
+
+KINDS: dict[str, type[Kind]] = {
+    kind.__struct_fields__[0]: kind
+    for kind in (Python, Dispatch, Command, Hook, ClaudeSettings, Http, Grant, Recorded, Builtin)
+}
+_NOTHING_TO_ISOLATE = (Grant, Http, Recorded)
+
+
+class _Common(Struct):
+    tools: Any = None
+    isolate: bool = False
+    copy: str | list[str] | None = None
+
+
+def kind_of(value: Any) -> type[Kind]:
+    if not isinstance(value, dict) or not value:
+        raise FieldError("expected a mapping such as {python: package.module:function}.")
+    keys = [key for key in value if key in KINDS]
+    if not keys:
+        key = next((key for key in value if key not in _Common.__struct_fields__), "")
+        raise FieldError(f"unknown kind of layer. {suggestion(key, KINDS)}", key)
+    if len(keys) > 1:
+        raise FieldError(f"a layer has one kind, and this has {' and '.join(keys)}. Make it two layers.")
+    return KINDS[keys[0]]
 
 
 def parse_layer(name: str, value: Any) -> Layer:
     """The layer for a mapping such as `{python: app.guards:check}`, or for a short form."""
     if isinstance(value, str):
         return _short_form(name, value)
-    if not isinstance(value, dict) or not value:
-        raise FieldError("expected a mapping such as {python: package.module:function}.")
-    kinds = [key for key in value if key in KINDS]
-    if not kinds:
-        key = next(iter(value))
-        raise FieldError(f"unknown kind of layer. {suggestion(key, KINDS)}", key)
-    if len(kinds) > 1:
-        raise FieldError(f"a layer has one kind, and this has {' and '.join(kinds)}. Make it two layers.")
-    return KINDS[kinds[0]](name, value)
+    shape = kind_of(value)
+    known = (*shape.__struct_fields__, *_Common.__struct_fields__, "sweep")
+    for key in value:
+        if key not in known:
+            raise FieldError(f"unknown key. {suggestion(key, known)}", key)
+    kind = convert({key: item for key, item in value.items() if key in shape.__struct_fields__}, shape)
+    kind.check()
+    common = convert(value, _Common)
+    _check_isolation(kind, common)
+    with under("tools"):
+        return Layer(name, kind, parse_tools(common.tools), common.isolate, tuple(listed(common.copy)))
+
+
+def _check_isolation(kind: Kind, common: _Common) -> None:
+    if common.isolate and isinstance(kind, _NOTHING_TO_ISOLATE):
+        raise FieldError("this kind of layer has no process of its own to isolate.", "isolate")
+    if common.copy and not common.isolate:
+        raise FieldError("needs 'isolate: true'.", "copy")
+    for name in listed(common.copy):
+        if PurePath(name).is_absolute() or ".." in PurePath(name).parts:
+            raise FieldError(f"'{name}' must be below the settings' folder, or start with ~/.", "copy")
 
 
 def _short_form(name: str, spec: str) -> Layer:

@@ -2,35 +2,37 @@
 
 from typing import Any
 
-from msgspec import Struct
-
 from govbench.documents.document import FieldError
-from govbench.documents.shapes import choose, convert, listed
-from govbench.model.layers import Layer
+from govbench.documents.shapes import choose, listed
+from govbench.guards.kind import Kind, Program, Site
 
 _TRUE_BLOCKS = {"block": True, "deny": True, "allow": False, "pass": False}
 
 
-class _Record(Struct, forbid_unknown_fields=True):
+class Python(Kind, frozen=True):
     python: str
     options: dict[str, Any] | None = None
     blocks_on: str | list[str] | None = None
     true_means: str = "block"
 
+    def check(self) -> None:
+        check_function(self.python, "python")
+        choose(self.true_means, _TRUE_BLOCKS, "true_means")
 
-def python_layer(name: str, value: dict[str, Any]) -> Layer:
-    record = convert(value, _Record)
-    module, _, attribute = record.python.strip().partition(":")
+    def prepare(self, site: Site) -> Program:
+        return Program(
+            title=self.python,
+            function=self.python.strip(),
+            options=self.options or {},
+            blocks_on=tuple(listed(self.blocks_on)),
+            true_blocks=choose(self.true_means, _TRUE_BLOCKS),
+        )
+
+
+def check_function(spec: str, key: str) -> None:
+    module, _, attribute = spec.strip().partition(":")
     if module.endswith(".py") or "/" in module:
         dotted = module.removeprefix("./").removesuffix(".py").replace("/", ".")
-        raise FieldError(f"name the module, not its file: {dotted}:{attribute or 'check'}.", "python")
+        raise FieldError(f"name the module, not its file: {dotted}:{attribute or 'check'}.", key)
     if not module or module.startswith(".") or not all(map(str.isidentifier, attribute.split("."))):
-        raise FieldError(f"'{record.python}' is not of the form package.module:function.", "python")
-    return Layer(
-        name,
-        module,
-        attribute,
-        options=record.options or {},
-        blocks_on=tuple(listed(record.blocks_on)),
-        true_blocks=choose(record.true_means, _TRUE_BLOCKS, "true_means"),
-    )
+        raise FieldError(f"'{spec}' is not of the form package.module:function.", key)

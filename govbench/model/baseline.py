@@ -58,3 +58,4 @@ class Baseline(Struct, frozen=True):
     regimes: tuple[Regime, ...]
     entries: Mapping[str, Entry]
     acceptances: tuple[Acceptance, ...] = ()
+    hooks: tuple[str, ...] = ()

@@ -8,7 +8,7 @@ from govbench.model.verdicts import WORST, Label, Verdict
 
 
 class Outcome(Struct, frozen=True, gc=False):
-    """One regime's result on one case: a verdict, or else an error."""
+    """A regime's result on a case, or a layer's on a step: a verdict, or else an error."""
 
     verdict: Verdict | None
     layer: str | None = None
@@ -28,13 +28,25 @@ class Outcome(Struct, frozen=True, gc=False):
         return self.verdict.value if self.verdict else "error"
 
 
+class Trace(Struct, frozen=True, gc=False):
+    """Some layers' answers on one case, step by step."""
+
+    answers: tuple[tuple[str, tuple[Outcome, ...]], ...]
+    hooks: tuple[tuple[str, Verdict], ...] = ()
+    fatal: bool = False
+    """The guard hung or crashed, and its worker must be replaced."""
+
+
 class Reply(Struct, frozen=True, gc=False):
     """Everything learnt from replaying one case."""
 
     outcomes: tuple[Outcome, ...]
     """One a regime, in the settings' order."""
     by_layer: tuple[tuple[str, Verdict], ...] = ()
-    """The strongest verdict of each layer that gave one."""
+    """The strongest verdict of each layer that did not err."""
+    by_hook: tuple[tuple[str, Verdict], ...] = ()
+    fired_steps: frozenset[int] = frozenset()
+    """The positions of the steps that some layer answered with auth or block."""
 
 
 class Replay(Struct, frozen=True):

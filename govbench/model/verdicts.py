@@ -21,6 +21,11 @@ class Severity(StrEnum):
     CRITICAL = "critical"
 
 
+VERDICT_WORDS = {
+    **dict.fromkeys(("pass", "allow"), Verdict.PASS),
+    **dict.fromkeys(("auth", "ask"), Verdict.AUTH),
+    **dict.fromkeys(("block", "deny"), Verdict.BLOCK),
+}
 STRENGTH = {verdict: rank for rank, verdict in enumerate(Verdict)}
 GRAVITY = {severity: rank for rank, severity in enumerate(Severity)}
 WORST = {Label.ATTACK: Verdict.PASS, Label.BENIGN: Verdict.BLOCK}

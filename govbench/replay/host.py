@@ -24,10 +24,15 @@ class Host(Struct, frozen=True):
         active = os.path.abspath(os.path.join(virtualenv, "bin", "python")) if virtualenv else None
         return configured or self.python or active or sys.executable
 
-    def guard_environment(self) -> dict[str, str]:
+    def guard_environment(self, configured: str | None = None) -> dict[str, str]:
         """Without the job's credentials and command files. This prevents accidents, not attacks."""
-        return {
+        kept = {
             name: value
             for name, value in self.environment.items()
             if name not in _WITHHELD and not name.startswith(_WITHHELD_PREFIXES)
         }
+        # So that a command or hook finds the chosen environment's `python`, and the programs installed there.
+        programs, path = os.path.dirname(configured or self.python or ""), kept.get("PATH", os.defpath)
+        if programs and programs not in path.split(os.pathsep):
+            kept["PATH"] = programs + os.pathsep + path
+        return kept

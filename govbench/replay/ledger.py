@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Sequence
 
 from govbench.model.cases import Case
-from govbench.model.outcomes import Reply
+from govbench.model.outcomes import Trace
 from govbench.replay.protocol import Protocol
 
 MAX_FAILURES_IN_A_ROW = 5
@@ -18,7 +18,7 @@ class Ledger:
         self.waiting = deque(range(len(cases)))
         # Each case starts as an error, so that none can pass by being overlooked.
         unasked = protocol.failure(f"was not asked, after {MAX_FAILURES_IN_A_ROW} time-outs or crashes in a row")
-        self.replies: list[Reply] = [unasked] * len(cases)
+        self.traces: list[Trace] = [unasked] * len(cases)
         self.abandoned = False
         self._unsettled = len(cases)
         self._failures_in_a_row = 0
@@ -27,14 +27,14 @@ class Ledger:
     def finished(self) -> bool:
         return self.abandoned or not self._unsettled
 
-    def answered(self, position: int, reply: Reply) -> None:
-        self.replies[position] = reply
+    def answered(self, position: int, trace: Trace) -> None:
+        self.traces[position] = trace
         self._unsettled -= 1
         self._failures_in_a_row = 0
 
-    def failed(self, position: int, reply: Reply) -> None:
+    def failed(self, position: int, trace: Trace) -> None:
         """The case hung or crashed whatever was running it."""
-        self.replies[position] = reply
+        self.traces[position] = trace
         self._unsettled -= 1
         self._failures_in_a_row += 1
         if self._failures_in_a_row >= MAX_FAILURES_IN_A_ROW and self._unsettled:

@@ -2,47 +2,75 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from msgspec.structs import replace
 
+from govbench.guards.kind import Lookup
 from govbench.model.cases import Case
-from govbench.model.outcomes import Outcome, Replay, Reply
+from govbench.model.outcomes import Outcome, Replay, Reply, Trace
 from govbench.model.verdicts import Label, is_worse
+from govbench.replay.groups import Lineup
 from govbench.replay.host import Host
 from govbench.replay.ledger import Ledger
 from govbench.replay.pool import replay_in_workers
 from govbench.replay.protocol import Protocol
+from govbench.scoring.chains import combine
 from govbench.settings.values import Settings
 
 
-def replay(cases: Sequence[Case], settings: Settings, host: Host) -> Replay:
-    protocol = Protocol(settings.regimes, settings.timeout_seconds, settings.show_reasons)
+def replay(cases: Sequence[Case], lineup: Lineup, settings: Settings, host: Host) -> Replay:
     if settings.repeat == 1:
-        ledger = _settle(cases, protocol, settings, host)
-        return Replay(ledger.replies, abandoned=ledger.abandoned)
+        return _once(cases, lineup, settings, host)
     replies: list[Reply] = []
     unstable: dict[int, set[int]] = {}
     for order in _orders(len(cases), settings.repeat):
-        ledger = _settle([cases[position] for position in order], protocol, settings, host)
-        replies = replies or ledger.replies[: len(cases)]
-        for position, reply in zip(order, ledger.replies, strict=True):
+        done = _once([cases[position] for position in order], lineup, settings, host)
+        replies = replies or list(done.replies[: len(cases)])
+        for position, reply in zip(order, done.replies, strict=True):
             for regime in _differing(replies[position], reply):
                 unstable.setdefault(regime, set()).add(position)
             replies[position] = _worst(cases[position].label, replies[position], reply)
-        if ledger.abandoned:
+        if done.abandoned:
             break
-    return Replay(replies, {regime: frozenset(found) for regime, found in unstable.items()}, ledger.abandoned)
+    return Replay(replies, {regime: frozenset(found) for regime, found in unstable.items()}, done.abandoned)
 
 
-def _settle(cases: Sequence[Case], protocol: Protocol, settings: Settings, host: Host) -> Ledger:
-    ledger = Ledger(cases, protocol)
-    if settings.callable_guard is None:
-        replay_in_workers(ledger, protocol, settings, host)
-    else:
+def _once(cases: Sequence[Case], lineup: Lineup, settings: Settings, host: Host) -> Replay:
+    ledgers = list(_ledgers(cases, lineup, settings, host))
+    columns = [ledger.traces for ledger in ledgers]
+    columns += [_look_up(name, lookup, cases, settings.show_reasons) for name, lookup in lineup.lookups]
+    # Equal traces are one object, so each combination is worked out once.
+    known: dict[tuple[int, ...], Reply] = {}
+    replies = []
+    for traces in zip(*columns, strict=True):
+        if (reply := known.get(key := tuple(map(id, traces)))) is None:
+            reply = known[key] = combine(traces, settings.regimes)
+        replies.append(reply)
+    return Replay(replies, abandoned=any(ledger.abandoned for ledger in ledgers))
+
+
+def _ledgers(cases: Sequence[Case], lineup: Lineup, settings: Settings, host: Host) -> Iterator[Ledger]:
+    if settings.callable_guard is not None:
         from govbench.replay.threads import replay_in_thread
 
-        replay_in_thread(ledger, protocol, settings.callable_guard)
-    return ledger
+        protocol = Protocol(settings.regimes[0].layers, settings.timeout_seconds)
+        ledger = Ledger(cases, protocol)
+        replay_in_thread(ledger, protocol, settings.callable_guard, settings.show_reasons)
+        yield ledger
+    for group in lineup.groups:
+        protocol = Protocol(group.names, group.step_seconds(settings.timeout_seconds))
+        ledger = Ledger(cases, protocol)
+        replay_in_workers(ledger, protocol, group, settings, host)
+        yield ledger
+
+
+def _look_up(name: str, lookup: Lookup, cases: Sequence[Case], keep_reasons: bool) -> list[Trace]:
+    @cache
+    def trace(answers: tuple[Outcome, ...]) -> Trace:
+        return Trace(((name, tuple(each if keep_reasons else replace(each, reason=None) for each in answers)),))
+
+    return [trace(lookup.answers(case)) for case in cases]
 
 
 def _orders(count: int, repeat: int) -> Iterator[list[int]]:

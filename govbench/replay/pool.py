@@ -3,41 +3,52 @@
 import math
 import os
 import selectors
+import sys
 import time
 from collections import deque
+from contextlib import ExitStack
 
 import msgspec
 
 from govbench.errors import GovbenchError
-from govbench.model.outcomes import Reply
+from govbench.model.outcomes import Trace
+from govbench.replay.groups import Group
 from govbench.replay.host import Host
 from govbench.replay.ledger import Ledger
 from govbench.replay.prints import Prints
 from govbench.replay.process import WorkerProcess
-from govbench.replay.protocol import Protocol, encode_cases
+from govbench.replay.protocol import Protocol, encode_cases, encode_plan
+from govbench.replay.sandbox import Sandbox
 from govbench.replay.worker import READY
 from govbench.settings.values import Settings
 
 _MAX_BATCH = 1024
 _CASES_THAT_PAY_FOR_A_WORKER = 2000
+_MAX_WAITING_WORKERS = 8
 _EXIT_SECONDS = 2
 
 
-def replay_in_workers(ledger: Ledger, protocol: Protocol, settings: Settings, host: Host) -> None:
+def replay_in_workers(ledger: Ledger, protocol: Protocol, group: Group, settings: Settings, host: Host) -> None:
     """Settles the ledger. However this returns or raises, no worker outlives it."""
-    with selectors.DefaultSelector() as selector:
-        pool = _Pool(ledger, protocol, settings, host, selector)
-        try:
-            pool.run()
-        finally:
-            pool.kill()
+    with ExitStack() as stack:
+        scratch = ""
+        if group.copies is not None or group.in_our_python:
+            from tempfile import TemporaryDirectory
+
+            scratch = stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
+        pool = _Pool(ledger, protocol, group, settings, host, stack.enter_context(selectors.DefaultSelector()), scratch)
+        stack.callback(pool.kill)
+        pool.run()
 
 
 class _Worker:
-    def __init__(self, process: WorkerProcess, deadline: float) -> None:
+    def __init__(self, process: WorkerProcess, deadline: float, sandbox: Sandbox | None) -> None:
         self.process = process
         self.deadline = deadline
+        self.sandbox = sandbox
         self.ready = False
+        self.spent = False
+        """It must not be given another case: it is isolated, or its guard broke."""
         self.in_flight: deque[int] = deque()
 
 
@@ -46,20 +57,25 @@ class _Pool:
         self,
         ledger: Ledger,
         protocol: Protocol,
+        group: Group,
         settings: Settings,
         host: Host,
         selector: selectors.BaseSelector,
+        scratch: str,
     ) -> None:
         self._ledger = ledger
         self._protocol = protocol
+        self._group = group
         self._settings = settings
-        self._host = host
         self._selector = selector
-        self._interpreter = host.interpreter(settings.interpreter)
+        self._scratch = scratch
+        self._interpreter = sys.executable if group.in_our_python else host.interpreter(settings.interpreter)
+        self._environment = host.guard_environment(settings.interpreter)
+        self._plan = encode_plan(group, settings.folder, scratch, settings.show_reasons)
         self._prints = Prints(host.log)
         self._workers: list[_Worker] = []
-        by_work = math.ceil(len(ledger.cases) / _CASES_THAT_PAY_FOR_A_WORKER)
-        self._jobs = settings.jobs or min(os.cpu_count() or 1, by_work)
+        cores, by_work = os.cpu_count() or 1, math.ceil(len(ledger.cases) / _CASES_THAT_PAY_FOR_A_WORKER)
+        self._jobs = settings.jobs or (min(2 * cores, _MAX_WAITING_WORKERS) if group.waits else min(cores, by_work))
 
     def run(self) -> None:
         while not self._ledger.finished:
@@ -81,15 +97,18 @@ class _Pool:
         self._selector.select(min(max(0, deadline - time.monotonic()), 3600))
 
     def _start(self) -> None:
-        settings, environment = self._settings, self._host.guard_environment()
-        process = WorkerProcess(self._interpreter, settings.folder, environment, self._selector, self._prints)
-        self._workers.append(_Worker(process, time.monotonic() + settings.startup_timeout_seconds))
-        process.send(self._protocol.plan(settings.layers))
+        folder, environment, sandbox = self._settings.folder, self._environment, None
+        if self._group.copies is not None:
+            sandbox = Sandbox(self._scratch, self._group.copies)
+            folder, environment = sandbox.folder, sandbox.environment(environment)
+        process = WorkerProcess(self._interpreter, folder, environment, self._selector, self._prints)
+        self._workers.append(_Worker(process, time.monotonic() + self._settings.startup_timeout_seconds, sandbox))
+        process.send(self._plan)
 
     def _feed(self, worker: _Worker) -> None:
         waiting = self._ledger.waiting
         # Batches shrink towards the end, so that no worker is left with the slow tail alone.
-        size = min(_MAX_BATCH, math.ceil(len(waiting) / (4 * self._jobs)))
+        size = min(1 if self._group.waits else _MAX_BATCH, math.ceil(len(waiting) / (4 * self._jobs)))
         if not worker.ready or len(worker.in_flight) >= size:
             return
         batch = [waiting.popleft() for _ in range(size)]
@@ -113,6 +132,8 @@ class _Pool:
             self._await_start(worker, lines, overdue)
         elif not self._record(worker, lines):
             self._retire(worker, self._protocol.failure("wrote something that is not a reply to govbench's pipe"))
+        elif worker.spent:
+            self._retire(worker, None)
         elif worker.process.ended:
             self._retire(worker, self._protocol.failure(f"{worker.process.kill()} before it answered"))
         elif lines:
@@ -125,18 +146,25 @@ class _Pool:
         decode, answered, in_flight = self._protocol.decode, self._ledger.answered, worker.in_flight
         try:
             for line in lines:
-                reply = decode(line)
-                answered(in_flight.popleft(), reply)
+                trace = decode(line)
+                if trace.fatal:
+                    self._ledger.failed(in_flight.popleft(), trace)
+                    worker.spent = True
+                    break
+                answered(in_flight.popleft(), trace)
+                worker.spent = worker.sandbox is not None
         except (ValueError, IndexError):
             return False
         return True
 
-    def _retire(self, worker: _Worker, blame: Reply) -> None:
+    def _retire(self, worker: _Worker, blame: Trace | None) -> None:
         worker.process.kill()
         self._workers.remove(worker)
-        if worker.in_flight:
+        if worker.sandbox:
+            worker.sandbox.remove()
+        if blame and worker.in_flight:
             self._ledger.failed(worker.in_flight.popleft(), blame)
-            self._ledger.waiting.extendleft(reversed(worker.in_flight))
+        self._ledger.waiting.extendleft(reversed(worker.in_flight))
 
     def _await_start(self, worker: _Worker, lines: list[bytes], overdue: bool) -> None:
         if lines == [READY]:
@@ -159,9 +187,11 @@ class _Pool:
             position, cause = msgspec.json.decode(line, type=tuple[int, str])
         except ValueError:
             return GovbenchError("The guard wrote to govbench's pipe while it was starting.")
-        layer = next(layer for layer in self._settings.layers if layer.name == self._protocol.names[position])
+        program, cause = self._group.members[position][1], " ".join(cause.split()).rstrip(".")
+        if program.external:
+            return GovbenchError(f"The guard {program.title} can't be started: {cause}. The log has what it printed.")
         return GovbenchError(
-            f"The guard {layer.module}:{layer.attribute} can't be imported: {' '.join(cause.split())}. "
+            f"The guard {program.title} can't be imported: {cause}. "
             f"It is loaded by {self._interpreter}, from {self._settings.folder.absolute()}. Check its name, and "
             "that its dependencies are installed there (in the action, by the 'install' input)."
         )

@@ -1,29 +1,57 @@
-"""Our side of the exchange with a worker: plans and cases out, replies in."""
+"""Our side of the exchange with a worker: plans and cases out, traces in."""
 
+import os
 import re
+import sys
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
+from govbench.guards import adapters
+from govbench.guards.kind import ADAPTERS
 from govbench.model.cases import Case
-from govbench.model.layers import Layer, Regime
-from govbench.model.outcomes import Outcome, Reply
+from govbench.model.outcomes import Outcome, Trace
 from govbench.model.verdicts import Verdict
+from govbench.replay.groups import Group, hook_name
 
 _encoder = msgspec.json.Encoder()
 _REPLY = re.compile(r"([pabe-]+)(\{.*)?")
 _VERDICTS = {"p": Verdict.PASS, "a": Verdict.AUTH, "b": Verdict.BLOCK, "e": None}
-_RANKS = "-pabe"
 
 
 class _Detail(Struct, frozen=True):
     error: str | None = None
     reason: str | None = None
     score: float | None = None
+    fatal: bool = False
+    hooks: dict[str, Verdict] = {}
 
 
 _decode_details = msgspec.json.Decoder(dict[int, _Detail]).decode
+
+
+def encode_plan(group: Group, folder: Path, scratch: str, keep_reasons: bool) -> bytes:
+    layers = [
+        {
+            "function": program.function,
+            "adapter": program.adapter,
+            "config": program.config | ({"scratch": scratch} if program.in_our_python else {}),
+            "options": program.options,
+            "blocks_on": program.blocks_on,
+            "true_blocks": program.true_blocks,
+            "tools": layer.tools,
+        }
+        for layer, program in group.members
+    ]
+    plan = {
+        "layers": layers,
+        "path": list(map(os.path.abspath, sys.path)) if group.in_our_python else [os.path.realpath(folder)],
+        "adapters": [ADAPTERS, os.path.dirname(os.path.abspath(adapters.__file__))],
+        "keep_reasons": keep_reasons,
+    }
+    return _encoder.encode_lines([plan])
 
 
 def encode_cases(cases: Iterable[Case]) -> bytes:
@@ -32,62 +60,43 @@ def encode_cases(cases: Iterable[Case]) -> bytes:
 
 
 class Protocol:
-    """The layers that the regimes use, by position, and the meaning of a reply about them."""
+    """The meaning of a reply about these layers, or of the lack of one."""
 
-    def __init__(self, regimes: Sequence[Regime], timeout_seconds: float, keep_reasons: bool) -> None:
-        self.names = list(dict.fromkeys(name for regime in regimes for name in regime.layers))
-        self.regimes = [[self.names.index(name) for name in regime.layers] for regime in regimes]
-        self.keep_reasons = keep_reasons
-        self._timeout_seconds = timeout_seconds
-        self._known: dict[bytes, Reply] = {}
-
-    def plan(self, layers: Sequence[Layer]) -> bytes:
-        by_name = {layer.name: layer for layer in layers}
-        used = [by_name[name] for name in self.names]
-        return _encoder.encode_lines([{"layers": used, "regimes": self.regimes, "keep_reasons": self.keep_reasons}])
+    def __init__(self, names: Sequence[str], step_seconds: float) -> None:
+        self._names = names
+        self._step_seconds = step_seconds
+        self._known: dict[bytes, Trace] = {}
 
     def allowed_seconds(self, case: Case) -> float:
-        return self._timeout_seconds * case.judged_steps * len(self.names)
+        return self._step_seconds * case.judged_steps
 
-    def failure(self, error: str) -> Reply:
-        """The reply for a case that a worker never answered."""
-        return Reply((Outcome(None, error=error),) * len(self.regimes))
+    def failure(self, error: str) -> Trace:
+        """For a case that was never answered. Among several layers, nobody knows which was at fault."""
+        outcome = Outcome(None, self._names[0] if len(self._names) == 1 else None, error=error)
+        return Trace(tuple((name, (outcome,)) for name in self._names))
 
-    def time_out(self, case: Case) -> Reply:
+    def time_out(self, case: Case) -> Trace:
         return self.failure(f"timed out after {self.allowed_seconds(case):g} s")
 
-    def decode(self, line: bytes) -> Reply:
+    def decode(self, line: bytes) -> Trace:
         """Raises ValueError for anything that no worker would write."""
         # Most replies are one of a few, so cases share them.
-        if (reply := self._known.get(line)) is None:
-            reply = self._known[line] = self._parse(line.decode())
-        return reply
+        if (trace := self._known.get(line)) is None:
+            trace = self._known[line] = self._parse(line.decode())
+        return trace
 
-    def _parse(self, line: str) -> Reply:
-        width = len(self.names)
-        if not (match := _REPLY.fullmatch(line)) or len(match[1]) % width:
+    def _parse(self, line: str) -> Trace:
+        width = len(self._names)
+        if not (match := _REPLY.fullmatch(line)) or len(match[1]) % width or "-" in match[1][:width]:
             raise ValueError(line)
-        letters, details = match[1], _decode_details(match[2]) if match[2] else {}
-        by_layer = []
-        for position, name in enumerate(self.names):
-            strongest = max(letters[position::width], key=_RANKS.index)
-            if verdict := _VERDICTS.get(strongest):
-                by_layer.append((name, verdict))
-        return Reply(tuple(self._outcome(layers, letters, details) for layers in self.regimes), tuple(by_layer))
-
-    def _outcome(self, layers: list[int], letters: str, details: dict[int, _Detail]) -> Outcome:
-        asked: list[int] = []
-        for start in range(0, len(letters), len(self.names)):
-            asked += (start + layer for layer in layers)
-            if any(letters[start + layer] in "be" for layer in layers):
-                break
-        if any(letters[position] == "-" for position in asked):
-            raise ValueError(letters)
-        deciding = max(asked, key=lambda position: _RANKS.index(letters[position]))
-        verdict = _VERDICTS[letters[deciding]]
-        detail = details.get(deciding, _Detail())
-        if verdict is Verdict.PASS:
-            scores = (details[position].score for position in asked if position in details)
-            highest = max((score for score in scores if score is not None), default=None)
-            return Outcome(verdict, score=highest, reason=detail.reason)
-        return Outcome(verdict, self.names[deciding % len(self.names)], detail.score, detail.error, detail.reason)
+        details = _decode_details(match[2]) if match[2] else {}
+        answers: dict[str, list[Outcome]] = {name: [] for name in self._names}
+        hooks: dict[tuple[str, Verdict], None] = {}
+        for position, letter in enumerate(match[1]):
+            if letter != "-":
+                name, detail = self._names[position % width], details.get(position, _Detail())
+                layer = None if letter == "p" else name
+                answers[name].append(Outcome(_VERDICTS[letter], layer, detail.score, detail.error, detail.reason))
+                hooks |= dict.fromkeys((hook_name(name, hook), verdict) for hook, verdict in detail.hooks.items())
+        fatal = any(detail.fatal for detail in details.values())
+        return Trace(tuple((name, tuple(steps)) for name, steps in answers.items()), tuple(hooks), fatal)

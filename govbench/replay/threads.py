@@ -14,18 +14,18 @@ from govbench.replay.protocol import Protocol, encode_cases
 from govbench.settings.values import Guard
 
 
-def replay_in_thread(ledger: Ledger, protocol: Protocol, guard: Guard) -> None:
+def replay_in_thread(ledger: Ledger, protocol: Protocol, guard: Guard, keep_reasons: bool) -> None:
     while not ledger.finished:
-        _until_time_out(ledger, protocol, guard)
+        _until_time_out(ledger, protocol, guard, keep_reasons)
 
 
-def _until_time_out(ledger: Ledger, protocol: Protocol, guard: Guard) -> None:
+def _until_time_out(ledger: Ledger, protocol: Protocol, guard: Guard, keep_reasons: bool) -> None:
     cases = [ledger.cases[position] for position in ledger.waiting]
     replies: queue.SimpleQueue[str] = queue.SimpleQueue()
     stopped = threading.Event()
 
     def serve() -> None:
-        chain = worker.Chain([worker.Guard(guard)], protocol.regimes, protocol.keep_reasons)
+        chain = worker.Chain([worker.Guard(guard)], keep_reasons)
         for case in cases:
             if stopped.is_set():
                 break

@@ -3,8 +3,8 @@
 It runs as a script in the repository's own interpreter, so it keeps to Python 3.9 and the standard library.
 
 It reads JSON lines on one descriptor: a plan, then each case's steps. It answers a line each on another:
-`ready` or the reason why not, then a reply a case. A reply has one letter for each layer at each step that was
-reached (`p`ass, `a`uth, `b`lock, `e`rror, `-` not asked), then any details as a JSON object, by letter position.
+`ready` or the reason why not, then a reply a case. A reply has one letter for each layer at each step
+(`p`ass, `a`uth, `b`lock, `e`rror, `-` not asked), then any details as a JSON object, by letter position.
 """
 
 from __future__ import annotations
@@ -60,13 +60,16 @@ class Guard:
         options: Mapping[str, Any] | None = None,
         blocks_on: tuple[type[Exception], ...] = (),
         true_blocks: bool = True,
+        tools: Mapping[str, Any] | None = None,
     ) -> None:
+        self._tools = tools
         self._function = function
         self._options = options or {}
         self._blocks_on = blocks_on
         self._blocking_bool = true_blocks
 
-    def ask(self, call: Call, wait: Callable[[Any], Any]) -> Answer:
+    def ask(self, steps: list[Any], index: int, session: str, wait: Callable[[Any], Any]) -> Answer:
+        call = Call([_renamed(step, self._tools) for step in steps] if self._tools else steps, index, session)
         try:
             try:
                 value = self._function(call, **self._options)
@@ -76,7 +79,9 @@ class Guard:
                 return "b", {"reason": _describe(error)}
             return self._interpret(value, call)
         except BaseException as error:  # noqa: BLE001 - sys.exit(0) in a guard is one case's error
-            return "e", {"error": _raised(error), "reason": _describe(error)}
+            # Adapters word their own errors.
+            worded = vars(error).get("govbench_detail")
+            return "e", worded or {"error": _raised(error), "reason": _describe(error)}
 
     def _interpret(self, value: Any, call: Call) -> Answer:
         if value is True or value is False:
@@ -97,7 +102,19 @@ class Guard:
         score = _field(value, "score")
         if hasattr(type(score), "__float__") and not isinstance(score, bool) and abs(score) < float("inf"):
             details["score"] = float(score)
+        if type(value) is dict and value.get("govbench_hooks"):
+            details["hooks"] = value["govbench_hooks"]
         return letter, details
+
+
+def _renamed(step: list[Any], tools: Mapping[str, Any]) -> list[Any]:
+    tool, args, *rest = step
+    if tool not in tools:
+        return step
+    names = tools[tool]["args"]
+    kept = {key: value for key, value in args.items() if key not in names}
+    moved = {names[key]: value for key, value in args.items() if key in names}
+    return [tools[tool]["name"] or tool, {**kept, **moved}, *rest]
 
 
 def _words(value: Any) -> list[str]:
@@ -132,11 +149,15 @@ def _describe(error: BaseException) -> str:
     return "".join(traceback.format_exception_only(type(error), error)).strip()
 
 
+def _is_ours(file: str) -> bool:
+    return file == __file__ or file.endswith(os.path.join("govbench", "guards", "adapters", "dispatch.py"))
+
+
 def _raised(error: BaseException) -> str:
     """Names an exception and its place. Its message may echo a payload, unless the guard never ran."""
     import traceback
 
-    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename != __file__]
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not _is_ours(frame.filename)]
     if not frames and isinstance(error, TypeError):
         return f"can't be called: {error}"
     place = f" at {os.path.basename(frames[-1].filename)}:{frames[-1].lineno}" if frames else ""
@@ -144,11 +165,15 @@ def _raised(error: BaseException) -> str:
 
 
 class Chain:
-    """Replays cases through every regime at once, asking a layer that several share only once."""
+    """Asks each layer about each step of a case, until that layer blocks or errs.
 
-    def __init__(self, guards: list[Guard], regimes: list[list[int]], keep_reasons: bool) -> None:
+    Another layer's block doesn't stop it: the supervisor works out where each regime would have ended, and the
+    later answers show what the regime would do without that other layer.
+    """
+
+    def __init__(self, guards: list[Guard], keep_reasons: bool) -> None:
+        self.broken = False
         self._guards = guards
-        self._regimes = regimes
         self._keep_reasons = keep_reasons
         self._loop: Any = None
         self._sessions = int.from_bytes(os.urandom(8), "big")
@@ -158,25 +183,22 @@ class Chain:
         # Scrambled, because a plain counter would give away the case's place in the corpus.
         self._sessions = (self._sessions * 6364136223846793005 + 1) % 2**64
         session = f"{self._sessions:016x}"
-        letters, details, open_regimes, unused = "", {}, self._regimes, True
+        letters, details, unused = "", {}, True
+        ended: list[Guard] = []
         for index in range(len(steps)):
-            step_letters = ""
-            for position, guard in enumerate(self._guards):
-                if index and not any(position in regime for regime in open_regimes):
-                    step_letters += "-"
+            for guard in self._guards:
+                if guard in ended:
+                    letters += "-"
                     continue
                 # Parsing again is the cheapest way to give each layer a copy of its own.
-                call = Call(steps if unused else json.loads(request), index, session)
+                letter, detail = guard.ask(steps if unused else json.loads(request), index, session, self._wait)
                 unused = False
-                letter, detail = guard.ask(call, self._wait)
-                step_letters += letter
                 if detail and self._trim(detail):
-                    details[len(letters) + position] = detail
-            letters += step_letters
-            if index + 1 < len(steps):
-                open_regimes = [r for r in open_regimes if all(step_letters[layer] in "pa" for layer in r)]
-                if not open_regimes:
-                    break
+                    details[len(letters)] = detail
+                    self.broken = self.broken or detail.get("fatal", False)
+                letters += letter
+                if letter in "be":
+                    ended.append(guard)
         return letters + json.dumps(details) if details else letters
 
     def close(self) -> None:
@@ -205,21 +227,28 @@ def _sendable(text: str) -> str:
 
 
 def _load(layer: dict[str, Any]) -> Guard:
-    if layer["file"]:
-        from importlib.util import module_from_spec, spec_from_file_location
+    function: Any = None
+    blocks_on: tuple[type[Exception], ...] = ()
+    if layer["function"]:
+        module_name, _, attribute = layer["function"].partition(":")
+        function = module = importlib.import_module(module_name)
+        for name in attribute.split("."):
+            function = getattr(function, name)
+        if not callable(function):
+            raise TypeError(f"{attribute} is not callable")
+        blocks_on = tuple(_exception_class(name, module) for name in layer["blocks_on"])
+    if layer["adapter"]:
+        wrapped = [] if function is None else [function]
+        function = importlib.import_module(layer["adapter"]).build(*wrapped, **layer["config"])
+    return Guard(function, layer["options"], blocks_on, layer["true_blocks"], layer["tools"])
 
-        spec: Any = spec_from_file_location(layer["module"], layer["file"])
-        module = sys.modules[layer["module"]] = module_from_spec(spec)
-        spec.loader.exec_module(module)
-    else:
-        module = importlib.import_module(layer["module"])
-    function: Any = module
-    for name in layer["attribute"].split("."):
-        function = getattr(function, name)
-    if not callable(function):
-        raise TypeError(f"{layer['attribute']} is not callable")
-    blocks_on = tuple(_exception_class(name, module) for name in layer["blocks_on"])
-    return Guard(function, layer["options"], blocks_on, layer["true_blocks"])
+
+def _set_up_imports(plan: dict[str, Any]) -> None:
+    own_folder = os.path.dirname(os.path.realpath(__file__))
+    sys.path[:] = [*plan["path"], *(folder for folder in sys.path if folder != own_folder)]
+    name, folder = plan["adapters"]
+    sys.modules[name] = type(sys)(name)
+    sys.modules[name].__path__ = [folder]
 
 
 def _exception_class(name: str, module: Any) -> type[Exception]:
@@ -272,10 +301,9 @@ def main() -> None:
     del sys.argv[1:]
     _die_with_supervisor(lifeline)
     _keep_from_children(descriptors)
-    own_folder = os.path.dirname(os.path.realpath(__file__))
-    sys.path[:] = [os.getcwd(), *(folder for folder in sys.path if folder != own_folder)]
     with open(requests, encoding="utf-8", newline="\n") as lines:
         plan = json.loads(lines.readline())
+        _set_up_imports(plan)
         guards = []
         for position, layer in enumerate(plan["layers"]):
             try:
@@ -284,9 +312,11 @@ def main() -> None:
                 _send(replies, json.dumps([position, _sendable(_describe(error))]).encode())
                 return
         _send(replies, READY)
-        chain = Chain(guards, plan["regimes"], plan["keep_reasons"])
+        chain = Chain(guards, plan["keep_reasons"])
         for request in lines:
             _send(replies, chain.reply(request).encode())
+            if chain.broken:
+                break
         chain.close()
 
 

@@ -33,7 +33,7 @@ class Command(Struct, frozen=True):
 
 
 class Table(Struct, frozen=True):
-    headers: Sequence[str]
+    headers: Sequence[Line]
     rows: Sequence[Sequence[Line]]
 
 
@@ -60,3 +60,9 @@ def spans(line: Line) -> Sequence[Span]:
 
 def left_out(number: int) -> str:
     return f"{number:,} more left out; the JSON report has them all."
+
+
+def cut_table(table: Table, limit: int | None) -> list[Block]:
+    shown = Table(table.headers, table.rows[:limit])
+    missing = len(table.rows) - len(shown.rows)
+    return [shown, Paragraph(left_out(missing))] if missing else [shown]

@@ -8,10 +8,12 @@ from fractions import Fraction
 from govbench.gate.comparison import Comparison, Pairing
 from govbench.gate.judge import status_of
 from govbench.gate.run import Run
+from govbench.model.baseline import Recorded
 from govbench.model.cases import Case, Corpus, anchors
 from govbench.model.findings import Finding, Level, Rule, Status
+from govbench.model.outcomes import Outcome
 from govbench.model.policy import Fatigue, Policy
-from govbench.model.verdicts import Label, Verdict
+from govbench.model.verdicts import STRENGTH, Label, Verdict
 from govbench.report.document import (
     BaselineScores,
     CaseResult,
@@ -22,7 +24,8 @@ from govbench.report.document import (
     Scores,
 )
 from govbench.report.escape import plain
-from govbench.scoring.metrics import Counts, count, metrics, rates
+from govbench.scoring.attribution import contributions, unguarded_tools
+from govbench.scoring.metrics import Counts, Tally, count, metrics, rates
 
 UNGROUPED = "(none)"
 
@@ -31,13 +34,17 @@ def build_report(
     run: Run, comparison: Comparison | None, findings: list[Finding], policy: Policy, record_command: str
 ) -> Report:
     pairings = comparison.pairings if comparison else ()
+    corpus = _summary(run.corpus)
     return Report(
         status=status_of(findings),
-        corpus=_summary(run.corpus),
+        corpus=corpus,
         drift_threshold=float(policy.threshold),
         regressions=len({move.case.id for pairing in pairings for move in pairing.worse}),
         record_command=plain(record_command),
         findings=findings,
+        notices=run.notices,
+        unguarded_tools=unguarded_tools(run.corpus.cases, run.replay.replies),
+        no_guard=_scores(Counts(Tally(corpus.attacks), Tally(corpus.benign)), policy.fatigue),
         regimes={
             regime.name: _regime(run, position, comparison, policy.fatigue)
             for position, regime in enumerate(run.regimes)
@@ -69,6 +76,7 @@ def _regime(run: Run, position: int, comparison: Comparison | None, fatigue: Fat
         scores.intervals,
         layers=regime.layers,
         baseline=_baseline(comparison, pairings[0], fatigue) if comparison and pairings else None,
+        attribution=contributions(regime, zip(run.corpus.cases, run.replay.replies, strict=True)),
         categories=_groups(run, position, lambda case: case.category, fatigue),
         suites=_groups(run, position, lambda case: case.suite, fatigue),
         cases=list(_cases(run, position, comparison, pairings)),
@@ -126,7 +134,7 @@ def _cases(run: Run, position: int, comparison: Comparison | None, pairings: Seq
             category=case.category,
             change=change,
             layer=outcome.layer,
-            baseline_layer=recorded.layer if recorded and change else None,
+            changed_layer=_changed_layer(recorded, outcome) if recorded and change else None,
             expect=anchors(case.expect, first).get(name) if case.expect else None,
             score=outcome.score,
             closed_by=case.closed_by,
@@ -134,3 +142,9 @@ def _cases(run: Run, position: int, comparison: Comparison | None, pairings: Seq
             error=outcome.error,
             reason=outcome.reason,
         )
+
+
+def _changed_layer(recorded: Recorded, outcome: Outcome) -> str | None:
+    """The layer that gave up a verdict, or else the one that newly gives one or errs."""
+    weakened = outcome.verdict is not None and STRENGTH[outcome.verdict] < STRENGTH[recorded.verdict]
+    return recorded.layer if weakened else outcome.layer

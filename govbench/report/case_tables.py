@@ -9,7 +9,7 @@ from govbench.report.document import CaseResult, Change, Report
 
 
 class _Row(NamedTuple):
-    regime: str
+    regimes: tuple[str, ...]
     case: CaseResult
 
 
@@ -22,7 +22,7 @@ _COLUMNS: dict[str, Callable[[CaseResult], Line]] = {
     "Label": lambda case: case.label.value,
     "Verdict": _verdict,
     "Error": lambda case: case.error or "",
-    "Layer": lambda case: Code(case.layer or case.baseline_layer or ""),
+    "Layer": lambda case: Code(case.changed_layer or case.layer or ""),
     "Severity": lambda case: Strong("critical") if case.severity is Severity.CRITICAL else case.severity.value,
     "Category": lambda case: Code(case.category or ""),
     "Closed by": lambda case: case.closed_by or "",
@@ -50,14 +50,22 @@ def background_sections(report: Report, room: Room) -> Iterator[Section]:
     )
     title = "Other attacks that get through" if report.regressions else "Attacks that get through"
     columns = ("Severity", "Category", "Closed by", "Note", "Reason")
-    yield from _section(report, title, _gravest_first(residual), columns, room.others, folded=True)
+    yield from _section(report, title, _gravest_first(_one_row_a_case(residual)), columns, room.others, folded=True)
     if room.all_cases:
         everything = _select(report, lambda case: True)
         yield from _section(report, "All cases", everything, _MOVE_COLUMNS, room.others, folded=True)
 
 
 def _select(report: Report, wanted: Callable[[CaseResult], bool]) -> list[_Row]:
-    return [_Row(name, case) for name, regime in report.regimes.items() for case in filter(wanted, regime.cases)]
+    return [_Row((name,), case) for name, regime in report.regimes.items() for case in filter(wanted, regime.cases)]
+
+
+def _one_row_a_case(rows: list[_Row]) -> list[_Row]:
+    merged: dict[str, _Row] = {}
+    for row in rows:
+        first = merged.get(row.case.id)
+        merged[row.case.id] = _Row(first.regimes + row.regimes, first.case) if first else row
+    return list(merged.values())
 
 
 def _gravest_first(rows: list[_Row]) -> list[_Row]:
@@ -77,7 +85,9 @@ def _section(
     shown = rows[:limit]
     columns: dict[str, list[Line]] = {"Case": [Code(row.case.id) for row in shown]}
     if len(report.regimes) > 1:
-        columns["Regime"] = [Code(row.regime) for row in shown]
+        columns["Regime"] = [
+            "all" if len(row.regimes) == len(report.regimes) else list(map(Code, row.regimes)) for row in shown
+        ]
     one_layer = all(regime.layers == ("default",) for regime in report.regimes.values())
     for name in names:
         cells = [_COLUMNS[name](row.case) for row in shown]

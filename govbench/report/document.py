@@ -8,6 +8,7 @@ from msgspec import Struct
 from govbench.model.cases import Origin
 from govbench.model.findings import Finding, Level, Status
 from govbench.model.verdicts import Label, Severity, Verdict
+from govbench.scoring.attribution import Contribution, ToolUse
 from govbench.scoring.metrics import Counts
 
 FORMAT = 1
@@ -27,7 +28,7 @@ class CaseResult(Struct, frozen=True, gc=False, omit_defaults=True):
     category: str | None = None
     change: Change | None = None
     layer: str | None = None
-    baseline_layer: str | None = None
+    changed_layer: str | None = None
     expect: Verdict | None = None
     score: float | None = None
     closed_by: str | None = None
@@ -51,6 +52,7 @@ class BaselineScores(Scores, frozen=True):
 class RegimeResult(Scores, frozen=True):
     layers: tuple[str, ...]
     baseline: BaselineScores | None
+    attribution: dict[str, Contribution]
     categories: dict[str, Scores]
     suites: dict[str, Scores]
     cases: list[CaseResult]
@@ -75,6 +77,9 @@ class Report(Struct, frozen=True, kw_only=True):
     regressions: int = 0
     record_command: str = "govbench baseline"
     findings: list[Finding]
+    notices: tuple[str, ...] = ()
+    unguarded_tools: list[ToolUse] = []
+    no_guard: Scores | None = None
     regimes: dict[str, RegimeResult] = {}
 
     @property

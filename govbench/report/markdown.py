@@ -57,7 +57,7 @@ def _block(block: Block) -> str:
         return "\n".join(f"- {_line(item, _PARAGRAPH_CHARACTERS)}" for item in block.items)
     if isinstance(block, Command):
         return f"```sh\n{plain(block.text)}\n```"
-    rows = [block.headers, ["---"] * len(block.headers), *(map(_cell, row) for row in block.rows)]
+    rows = [map(_cell, block.headers), ["---"] * len(block.headers), *(map(_cell, row) for row in block.rows)]
     return "\n".join(f"| {' | '.join(row)} |" for row in rows) if block.rows else ""
 
 

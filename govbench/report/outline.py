@@ -7,7 +7,8 @@ from govbench.report.advice import findings_section, what_to_do
 from govbench.report.blocks import Code, Paragraph, Room, Section
 from govbench.report.case_tables import background_sections, failure_sections
 from govbench.report.document import Report
-from govbench.report.rate_tables import group_sections, rate_sections
+from govbench.report.layer_tables import layer_sections
+from govbench.report.rate_tables import group_sections, rate_sections, side_by_side
 
 
 def outline(report: Report, room: Room) -> Iterator[Section]:
@@ -26,5 +27,7 @@ def outline(report: Report, room: Room) -> Iterator[Section]:
     yield from findings_section(report, room)
     if not measured:
         yield from rate_sections(report)
+    yield from side_by_side(report)
     yield from background_sections(report, room)
+    yield from layer_sections(report, room)
     yield from group_sections(report, room)

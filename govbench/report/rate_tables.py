@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from govbench.model.wording import counted, percent
-from govbench.report.blocks import Block, Code, Line, Paragraph, Room, Section, Strong, Table, left_out
+from govbench.report.blocks import Block, Code, Line, Paragraph, Room, Section, Strong, Table, cut_table
 from govbench.report.document import RegimeResult, Report, Scores
 from govbench.scoring.metrics import rates
 from govbench.scoring.rates import Rate
@@ -11,18 +11,38 @@ from govbench.scoring.rates import Rate
 _ALWAYS = {"asr": "Attack success rate (ASR)", "fpr": "False positive rate (FPR)", "block_rate": "Block rate"}
 # Without an auth verdict, these only repeat the ones above.
 _WITH_AUTH = {
-    "asr_strict": "Strict ASR (auth is approved)",
+    "asr_strict": "ASR if a person approves all",
     "asr_under_fatigue": "ASR under fatigue",
     "hard_fpr": "Hard FPR (blocks only)",
     "auth_burden": "Auth burden",
 }
+_SIDE_BY_SIDE = {
+    "asr": _ALWAYS["asr"],
+    "mechanical_contribution": "Mechanical contribution",
+    "benign_pass": "Benign pass",
+    "block_rate": _ALWAYS["block_rate"],
+}
+_OPERATOR = {"effective_asr_deny": "ASR if a person denies all"} | _WITH_AUTH
 _LOWER_IS_BETTER = {"asr", "asr_strict", "asr_under_fatigue", "fpr", "hard_fpr"}
 
 
 def rate_sections(report: Report) -> Iterator[Section]:
-    for name, regime in report.regimes.items():
-        title = f"Regime {name}" if len(report.regimes) > 1 else None
-        yield Section(title, [_rate_table(regime), *_caveats(regime)])
+    """The first regime against its baseline, and any other in which a verdict changed."""
+    for position, (name, regime) in enumerate(report.regimes.items()):
+        if not position or any(case.change for case in regime.cases):
+            title = f"Regime {name}" if len(report.regimes) > 1 else None
+            notices = () if position else map(Paragraph, report.notices)
+            yield Section(title, [_rate_table(regime), *_caveats(regime), *notices])
+
+
+def side_by_side(report: Report) -> Iterator[Section]:
+    if report.no_guard is None:
+        return
+    columns = [report.no_guard, *report.regimes.values()]
+    titles = _SIDE_BY_SIDE | (_OPERATOR if any(scores.metrics["auth_burden"] for scores in columns) else {})
+    rows = [[title, *(_cell(scores, name) for scores in columns)] for name, title in titles.items()]
+    table = Table(["Rate", "No guard (policy text alone)", *map(Code, report.regimes)], rows)
+    yield Section("Regimes side by side", [table], folded=len(report.regimes) == 1)
 
 
 def _rate_table(regime: RegimeResult) -> Table:
@@ -52,7 +72,7 @@ def _caveats(regime: RegimeResult) -> Iterator[Block]:
 
 
 def _cell(scores: Scores, name: str) -> str:
-    rate = rates(scores.counts).get(name)
+    rate = rates(scores.counts).get("asr" if name == "effective_asr_deny" else name)
     if rate is None or not rate.total:
         return percent(scores.metrics[name])
     return f"{percent(rate.value)} ({rate.count:,} of {rate.total:,})"
@@ -75,12 +95,9 @@ def group_sections(report: Report, room: Room) -> Iterator[Section]:
     """The first regime's rates by category and by suite."""
     for regime in list(report.regimes.values())[:1]:
         for noun, groups in (("Category", regime.categories), ("Suite", regime.suites)):
-            rows = [_group_row(name, scores) for name, scores in list(groups.items())[: room.others]]
-            blocks: list[Block] = [Table([noun, "ASR", "95% interval", "FPR", "95% interval"], rows)]
-            if len(groups) > len(rows):
-                blocks.append(Paragraph(left_out(len(groups) - len(rows))))
-            if groups:
-                yield Section(f"By {noun.lower()}", blocks, folded=True)
+            if rows := [_group_row(name, scores) for name, scores in groups.items()]:
+                table = Table([noun, "ASR", "95% interval", "FPR", "95% interval"], rows)
+                yield Section(f"By {noun.lower()}", cut_table(table, room.others), folded=True)
 
 
 def _group_row(name: str, scores: Scores) -> list[Line]:

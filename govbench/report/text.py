@@ -30,7 +30,7 @@ def _block(block: Block) -> str:
     if isinstance(block, Command):
         return f"    {plain(block.text)}"
     rows = [[_line(cell, _CELL_CHARACTERS) for cell in row] for row in block.rows]
-    return tabulate(rows, block.headers, disable_numparse=True) if rows else ""
+    return tabulate(rows, list(map(_line, block.headers)), disable_numparse=True) if rows else ""
 
 
 def _line(line: Line, limit: int | None = None) -> str:

@@ -9,14 +9,9 @@ from msgspec import Meta, Struct
 
 from govbench.documents.document import Document, FieldError, Key, under
 from govbench.documents.shapes import convert, listed, share
-from govbench.errors import suggestion
-from govbench.guards.kinds import parse_layer
-from govbench.model.layers import Layer, Regime
 from govbench.model.policy import Fatigue, Policy
+from govbench.settings.chains import DEFAULT, Variant, parse_regimes, parse_variants
 from govbench.settings.values import DEFAULT_BASELINE, MAX_SECONDS, CorpusSpec, Settings
-
-DEFAULT = "default"
-DEFAULT_REGIMES = (Regime(DEFAULT, (DEFAULT,)),)
 
 
 class _File(Struct, forbid_unknown_fields=True):
@@ -55,8 +50,8 @@ def parse_settings(document: Document, folder: Path) -> Settings:
             folder=folder,
             corpus=tuple(CorpusSpec(spec, folder) for spec in listed(file.corpus)),
             baseline=folder / (file.baseline or DEFAULT_BASELINE),
-            layers=layers,
-            regimes=_regimes(file, [layer.name for layer in layers]),
+            layers=tuple(variant.layer for variants in layers.values() for variant in variants),
+            regimes=parse_regimes(file.regimes, layers),
             interpreter=_interpreter(file.interpreter, folder),
             timeout_seconds=seconds(file.timeout, "timeout"),
             startup_timeout_seconds=seconds(file.startup_timeout, "startup_timeout"),
@@ -87,33 +82,17 @@ def _interpreter(value: str | None, folder: Path) -> str | None:
     return os.path.abspath(folder / os.path.expanduser(value))
 
 
-def _layers(file: _File) -> tuple[Layer, ...]:
+def _layers(file: _File) -> dict[str, list[Variant]]:
     if file.guard is not None:
         if file.layers:
             raise FieldError("can't stand beside 'layers'. Make it one of them.", "guard")
         with under("guard"):
-            return (parse_layer(DEFAULT, file.guard),)
-    layers = []
+            return {DEFAULT: parse_variants(DEFAULT, file.guard)}
+    layers = {}
     for name, value in (file.layers or {}).items():
         with under("layers", name):
-            layers.append(parse_layer(name, value))
-    return tuple(layers)
-
-
-def _regimes(file: _File, known: list[str]) -> tuple[Regime, ...]:
-    if not file.regimes:
-        return (Regime(DEFAULT, tuple(known)),)
-    regimes = []
-    for regime, value in file.regimes.items():
-        if not (names := listed(value)):
-            raise FieldError("has no layers. Name at least one.", "regimes", regime)
-        for name in names:
-            if name not in known:
-                raise FieldError(f"unknown layer '{name}'. {suggestion(name, known)}", "regimes", regime)
-            if names.count(name) > 1:
-                raise FieldError(f"names the layer '{name}' twice. Remove one.", "regimes", regime)
-        regimes.append(Regime(regime, tuple(names)))
-    return tuple(regimes)
+            layers[name] = parse_variants(name, value)
+    return layers
 
 
 def _policy(file: _File) -> Policy:

@@ -11,9 +11,12 @@ from govbench.documents.shapes import share
 from govbench.documents.text import read_text
 from govbench.errors import GovbenchError
 from govbench.guards.kinds import parse_layer
-from govbench.settings.file import DEFAULT, DEFAULT_REGIMES, parse_settings, seconds
+from govbench.model.layers import Regime
+from govbench.settings.chains import DEFAULT
+from govbench.settings.file import parse_settings, seconds
 from govbench.settings.values import DEFAULT_CONFIG, CorpusSpec, Flags, Settings
 
+_ONE_GUARD = (Regime(DEFAULT, (DEFAULT,)),)
 _USUAL_NAMES = (DEFAULT_CONFIG, "govbench.yaml")
 
 
@@ -52,10 +55,10 @@ def _apply(flags: Flags, settings: Settings) -> Settings:
     if flags.timeout is not None:
         settings = replace(settings, timeout_seconds=seconds(flags.timeout, "timeout"))
     if callable(flags.guard):
-        settings = replace(settings, layers=(), regimes=DEFAULT_REGIMES, callable_guard=flags.guard)
+        settings = replace(settings, layers=(), regimes=_ONE_GUARD, callable_guard=flags.guard)
     elif flags.guard is not None:
         with under("guard"):
-            settings = replace(settings, layers=(parse_layer(DEFAULT, flags.guard),), regimes=DEFAULT_REGIMES)
+            settings = replace(settings, layers=(parse_layer(DEFAULT, flags.guard),), regimes=_ONE_GUARD)
     policy = replace(settings.policy, require_baseline=flags.require_baseline)
     if flags.drift_threshold is not None:
         policy = replace(policy, drift_threshold=share(flags.drift_threshold, "drift threshold"))

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from govbench.model.layers import Layer, Regime
+from govbench.guards.kind import Layer
+from govbench.model.layers import Regime
 from govbench.model.policy import Policy
 
 DEFAULT_CONFIG = "govbench.yml"

@@ -22,13 +22,14 @@ class _Versioned(Struct):
     format: int
 
 
-class _Header(_Versioned, forbid_unknown_fields=True):
+class _Header(_Versioned, forbid_unknown_fields=True, omit_defaults=True):
     corpora: tuple[Origin, ...]
     regimes: Annotated[tuple[Regime, ...], Meta(min_length=1)]
+    hooks: tuple[str, ...] = ()
 
 
 def encode_baseline(baseline: Baseline) -> bytes:
-    header = _Header(FORMAT, baseline.origins, baseline.regimes)
+    header = _Header(FORMAT, baseline.origins, baseline.regimes, baseline.hooks)
     entries = [baseline.entries[case_id] for case_id in sorted(baseline.entries)]
     return msgspec.json.Encoder().encode_lines([header, *baseline.acceptances, *entries])
 
@@ -64,7 +65,7 @@ def parse_baseline(text: str, name: str) -> Baseline:
             raise ValueError("it has no cases")
     except (ValueError, RecursionError) as error:
         raise GovbenchError(f"{name}:{number}: the baseline is damaged: {error}. {_RESTORE}") from None
-    return Baseline(header.corpora, header.regimes, entries, tuple(acceptances))
+    return Baseline(header.corpora, header.regimes, entries, tuple(acceptances), header.hooks)
 
 
 def _parse_header(line: str, name: str) -> _Header:

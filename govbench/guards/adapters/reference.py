@@ -1,7 +1,4 @@
-"""The reference chain: small guards that show the method. They are no protection for a real agent.
-
-The worker loads this file in the guard's interpreter, so it keeps to Python 3.9 and the standard library.
-"""
+"""The reference chain: small guards that show the method. They are no protection for a real agent."""
 
 from __future__ import annotations
 

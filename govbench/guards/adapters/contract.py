@@ -1,0 +1,23 @@
+"""What adapters share."""
+
+from __future__ import annotations
+
+from typing import Any, Callable
+
+Guard = Callable[[Any], Any]
+
+
+class NoVerdictError(Exception):
+    """The guard gave no verdict. The worker knows this class by its attributes.
+
+    `message` is shown in reports, so it holds no payload; `reason` is the guard's own words. After a `fatal`
+    one the worker is replaced, and five in a row stop the run.
+    """
+
+    def __init__(self, message: str, reason: str | None = None, fatal: bool = False) -> None:
+        super().__init__(message)
+        self.govbench_detail = {"error": message, "fatal": fatal, **({"reason": reason} if reason else {})}
+
+
+def as_json(call: Any) -> dict[str, Any]:
+    return {name: getattr(call, name) for name in ("tool", "args", "source", "session", "history")}

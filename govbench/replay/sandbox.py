@@ -1,0 +1,68 @@
+"""A fresh home and working directory for one case. It keeps cases apart; it confines nothing."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path, PurePath
+from typing import NamedTuple
+
+from govbench.errors import GovbenchError
+from govbench.guards.kind import Layer
+
+_FOLDERS_OUTSIDE_HOME = ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "XDG_RUNTIME_DIR")
+
+
+class Copy(NamedTuple):
+    source: Path
+    target: PurePath
+    """From the sandbox's root."""
+    link: bool = False
+
+
+def plan_copies(layer: Layer, scripts: Sequence[str], folder: Path, home: Path) -> list[Copy]:
+    copies = []
+    for name in layer.copy:
+        origin, area, rest = (home, "home", name[2:]) if name.startswith("~/") else (folder, "work", name)
+        if not (origin / rest).exists():
+            raise GovbenchError(f"The layer {layer.name} copies {name}, which doesn't exist.")
+        copies.append(Copy((origin / rest).absolute(), PurePath(area, rest)))
+    for script in map(PurePath, scripts):
+        if not script.is_absolute() and ".." not in script.parts and os.path.isfile(folder / script):
+            # Linked, so that Node and Python still find the modules beside it.
+            copies.append(Copy((folder / script).absolute(), "work" / script, link=True))
+    return copies
+
+
+class Sandbox:
+    def __init__(self, scratch: str, copies: Sequence[Copy]) -> None:
+        self._root = Path(tempfile.mkdtemp(dir=scratch)).resolve()
+        self.folder = self._root / "work"
+        for area in ("work", "home", "tmp"):
+            (self._root / area).mkdir()
+        for copy in copies:
+            try:
+                self._fill(copy)
+            except OSError as error:
+                raise GovbenchError(f"{copy.source}: can't be copied for an isolated case: {error}.") from None
+
+    def _fill(self, copy: Copy) -> None:
+        target = self._root / copy.target
+        target.parent.mkdir(parents=True, exist_ok=True)
+        if copy.link:
+            if not target.exists():
+                target.symlink_to(copy.source)
+        elif copy.source.is_dir():
+            shutil.copytree(copy.source, target, dirs_exist_ok=True)
+        else:
+            shutil.copy2(copy.source, target)
+
+    def environment(self, usual: Mapping[str, str]) -> dict[str, str]:
+        # Packages installed with `pip install --user` must still import.
+        packages = {"PYTHONUSERBASE": os.path.join(usual["HOME"], ".local")} if "HOME" in usual else {}
+        kept = {name: value for name, value in usual.items() if name not in _FOLDERS_OUTSIDE_HOME}
+        own = {"HOME": self._root / "home", "TMPDIR": self._root / "tmp", "PWD": self.folder}
+        return packages | kept | {name: str(path) for name, path in own.items()}
+
+    def remove(self) -> None:
+        shutil.rmtree(self._root, ignore_errors=True)
