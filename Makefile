@@ -6,7 +6,7 @@ BIN := .venv/bin
 demo: .venv/installed
 	@$(BIN)/govbench demo
 
-test: .venv/installed-dev
+test: .venv/installed-dev $(if $(shell command -v npm),examples/claude-code/node_modules)
 	$(BIN)/pytest -n 2
 
 lint: .venv/installed-dev
@@ -28,4 +28,8 @@ test-container: .venv/installed-dev
 
 .venv/installed-dev: .venv/installed
 	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements.txt -e '.[dev]'
+	@touch $@
+
+examples/claude-code/node_modules: examples/claude-code/package-lock.json
+	cd examples/claude-code && npm ci --silent --ignore-scripts --no-audit --no-fund
 	@touch $@

@@ -5,6 +5,7 @@ from hypothesis import settings
 
 from support.github import GitHub
 from support.project import Project, cases, clean_environment
+from support.scripted import Service
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("seeded")
@@ -38,5 +39,12 @@ def recorded(project):
 @pytest.fixture
 def github():
     server = GitHub()
+    yield server
+    server.close()
+
+
+@pytest.fixture
+def service():
+    server = Service()
     yield server
     server.close()

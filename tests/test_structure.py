@@ -10,7 +10,7 @@ from support.project import ROOT
 
 PACKAGE = ROOT / "govbench"
 ORDER = [
-    "errors", "model", "scoring", "gate", "report", "console", "documents", "corpus", "guards", "settings",
+    "errors", "model", "scoring", "gate", "report", "console", "network", "documents", "corpus", "guards", "settings",
     "replay", "store", "pipeline", "library", "github", "cli", "__init__", "__main__",
 ]  # fmt: skip
 PURE = ("model", "scoring", "gate", "report")
@@ -28,7 +28,7 @@ def imports(path):
     for node in ast.walk(ast.parse(path.read_text())):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
+        elif isinstance(node, ast.ImportFrom) and not node.level:
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
@@ -49,9 +49,12 @@ def test_the_core_touches_no_file_clock_environment_or_network():
     assert not names & {"open", "print"}
 
 
-@pytest.mark.parametrize("name", ["replay/worker.py", "guards/reference.py"])
-def test_what_runs_in_the_guards_interpreter_needs_only_the_standard_library(name):
-    assert {module.split(".")[0] for module in imports(PACKAGE / name)} <= sys.stdlib_module_names
+@pytest.mark.parametrize(
+    "path", [PACKAGE / "replay/worker.py", *sorted(PACKAGE.glob("guards/adapters/*.py"))], ids=lambda path: path.name
+)
+def test_what_runs_in_the_guards_interpreter_needs_only_the_standard_library_and_the_guard(path):
+    driven = {"airlock": "agent_airlock", "doberman": "doberman"}.get(path.stem)
+    assert {module.split(".")[0] for module in imports(path)} - {driven} <= sys.stdlib_module_names
 
 
 def test_the_command_line_starts_without_the_heavy_dependencies():

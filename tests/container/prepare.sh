@@ -15,9 +15,10 @@ if ! command -v buildah >/dev/null || ! command -v debootstrap >/dev/null || ! c
   apt-get install -y -qq --no-install-recommends buildah debootstrap iproute2
 fi
 
-if [ ! -x "$cache/tools/bin/act" ]; then
-  command -v micromamba >/dev/null || { echo "Install micromamba, which fetches act and actionlint." >&2; exit 1; }
-  micromamba create --quiet -y -p "$cache/tools" -c conda-forge act actionlint shellcheck
+if [ ! -x "$cache/tools/bin/opa" ]; then
+  command -v micromamba >/dev/null || { echo "Install micromamba, which fetches act, actionlint and OPA." >&2; exit 1; }
+  rm -rf "$cache/tools"
+  micromamba create --quiet -y -p "$cache/tools" -c conda-forge act actionlint opa shellcheck
 fi
 
 # act runs with no network, so the composite installs from here.

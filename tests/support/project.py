@@ -72,6 +72,9 @@ class Project:
     def settings(self, extra="", guard="guard: guard:check"):
         self.write("govbench.yml", f"corpus: cases.json\n{guard}\n{textwrap.dedent(extra)}")
 
+    def layer(self, layer, **settings):
+        self.write("govbench.yml", json.dumps({"corpus": "cases.json", "guard": layer} | settings))
+
     def corpus(self, content):
         self.write("cases.json", json.dumps(content, indent=1))
 

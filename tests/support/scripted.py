@@ -1,0 +1,131 @@
+"""One scripted guard behind every kind of layer. It does what the call's `do` argument says."""
+
+import json
+import sys
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+CORE = """
+import json, os, time
+from types import SimpleNamespace as O
+
+def act(seen, args):
+    with open({log!r}, "a") as file:
+        print(json.dumps([seen, dict(os.environ)], default=vars), file=file)
+    if args["do"] == "hang":
+        time.sleep(600)
+    if args["do"] == "crash":
+        os._exit(1)
+    return args["do"]
+"""
+FUNCTIONS = """
+from core import act
+
+def check(call):
+    return act(call, call.args)
+
+def govern(call, work):
+    return {"pass": work, "block": str}[act(call, call.args)]()
+"""
+COMMAND = """
+import json, sys
+from core import act
+
+for line in sys.stdin:
+    call = json.loads(line)
+    print(json.dumps({"verdict": act(call, call["args"])}), flush=True)
+"""
+HOOK = """
+import json, sys
+from core import act
+
+event = json.load(sys.stdin)
+word = act(event, event["tool_input"])
+word = {"pass": "allow", "auth": "ask", "block": "deny"}.get(word, word)
+print(json.dumps({"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": word}}))
+"""
+AIRLOCK = """
+from types import SimpleNamespace
+from core import act
+
+class EvalRCEGuard:
+    def evaluate(self, args):
+        return SimpleNamespace(allowed={"pass": True, "block": False}[act(args, args)], detail="")
+"""
+DOBERMAN = {
+    "engine/objective": "ObjectiveGuardrail = dict",
+    "engine/subjective": "SubjectiveGuardrail = dict",
+    "models": "EvalContext = dict",
+    "policy/modes": "from core import O\ndef resolve_mode(name): return O(value=name)",
+    "proxy/normalize": "from core import O\ndef normalize(t, a): return O(t=t, args=a, metadata={})",
+    "engine/decision_engine": "from core import O, act\n"
+    "def decide(a, *rest): return O(final_verdict=act([a, rest], a.args), reason_codes=[], explanation='')",
+}
+
+
+class Service:
+    """An HTTP guard on loopback. `answer` takes the body and gives the status, headers and value to send."""
+
+    def __init__(self):
+        self.requests = []
+        self.answer = _scripted
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server.service = self
+        self.url = f"http://127.0.0.1:{self._server.server_port}/check"
+        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+
+    def close(self):
+        self._server.shutdown()
+        self._server.server_close()
+
+
+def _scripted(body):
+    action = body["args"]["do"]
+    time.sleep(5 * (action == "hang"))
+    return None if action in ("crash", "hang") else (200, {}, {"verdict": action})
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.service.requests.append({"at": time.monotonic(), "headers": dict(self.headers), "body": body})
+        if answer := self.server.service.answer(body):
+            status, headers, value = answer
+            self.send_response(status)
+            for name, text in headers.items():
+                self.send_header(name, text)
+            self.end_headers()
+            self.wfile.write(value if isinstance(value, bytes) else json.dumps(value).encode())
+
+    def log_message(self, *arguments):
+        pass
+
+
+def hook_settings(project, *handlers, matcher="", **extra):
+    groups = [{"matcher": matcher, "hooks": [{"type": "command"} | handler for handler in handlers]}]
+    project.write(".claude/settings.json", json.dumps({"hooks": {"PreToolUse": groups}} | extra, indent=1))
+
+
+def wire(project, kind, service, corpus):
+    """Writes the guard as that kind, and returns the layer's settings."""
+    project.write("core.py", CORE.format(log=str(project.path / "seen.jsonl")))
+    files = {"functions": FUNCTIONS, "command": COMMAND, "hook": HOOK, "agent_airlock": AIRLOCK}
+    for name, code in (files | {f"doberman/{name}": code for name, code in DOBERMAN.items()}).items():
+        project.write(f"{name}.py", code)
+    project.write("doberman/__init__.py", "")
+    hook_settings(project, {"command": f'{sys.executable} "$CLAUDE_PROJECT_DIR/hook.py"'})
+    lines = [json.dumps({"id": each["id"], "verdict": each["args"]["do"]}) for each in corpus]
+    project.write("verdicts.jsonl", "\n".join(lines))
+    return {
+        "python": {"python": "functions:check"},
+        "dispatch": {"dispatch": "functions:govern"},
+        "command": {"command": [sys.executable, "command.py"]},
+        "hook": {"hook": f"{sys.executable} hook.py"},
+        "claude_settings": {"claude_settings": ".claude/settings.json"},
+        "http": {"http": service.url, "retries": 0},
+        "recorded": {"recorded": "verdicts.jsonl"},
+        "grant": {"grant": ["tool-pa*"]},
+        "airlock": {"builtin": "airlock", "options": {"guards": ["EvalRCEGuard"]}},
+        "doberman": {"builtin": "doberman"},
+    }[kind]
