@@ -1,6 +1,11 @@
 ARG BASE=python:3.13-slim
 FROM ${BASE}
 
+# git reads the base commit.
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends git \
+    && rm -rf /var/lib/apt/lists/*
+
 # Two environments, so that the `install` input can't disturb govbench's dependencies, or they the guard's.
 COPY requirements.txt /opt/action/
 RUN python3 -m venv /opt/govbench \

@@ -27,11 +27,14 @@ inputs:
     description: "Arguments for pip install, for the guard's dependencies."
     default: ""
   comment:
-    description: "Keep one comment on the pull request, true or false."
+    description: "Keep one comment on the pull request: true, false or on-change."
     default: "true"
   comment-key:
-    description: "Tells this step's comment from other steps'. Default: the path of the settings file."
+    description: "Tells this step's comment and status from other steps'. Default: the path of the settings file."
     default: ""
+  commit-status:
+    description: "Also set a commit status on the pull request's head."
+    default: "false"
   fail-on-regression:
     description: "With false, a failed gate leaves the step green. An error still fails it."
     default: "true"
@@ -39,7 +42,7 @@ inputs:
     description: "The folder for report.json and report.md."
     default: "govbench-report"
   github-token:
-    description: "The token that the comment is posted with."
+    description: "The token for reading the base, the comment and the status."
     default: ${{ github.token }}
   args:
     description: "Any other flags of govbench run."
@@ -92,6 +95,7 @@ runs:
         INPUT_INSTALL: ${{ inputs.install }}
         INPUT_COMMENT: ${{ inputs.comment }}
         INPUT_COMMENT_KEY: ${{ inputs.comment-key }}
+        INPUT_COMMIT_STATUS: ${{ inputs.commit-status }}
         INPUT_FAIL_ON_REGRESSION: ${{ inputs.fail-on-regression }}
         INPUT_REPORT_DIR: ${{ inputs.report-dir }}
         INPUT_GITHUB_TOKEN: ${{ inputs.github-token }}

@@ -11,6 +11,7 @@ from govbench.replay.host import Host
 from govbench.report.document import Report
 from govbench.settings.merge import load_settings
 from govbench.settings.values import Flags, Guard
+from govbench.store.base import named_base
 
 __all__ = ["Report", "run"]
 
@@ -27,6 +28,7 @@ def run(
     config: _Path | None = None,
     timeout: float | None = None,
     require_baseline: bool = False,
+    base: str | None = None,
 ) -> Report:
     """Does what `govbench run` does, and returns the Report. Arguments override govbench.yml, as flags do.
 
@@ -47,5 +49,7 @@ def run(
         drift_threshold=drift_threshold,
         timeout=timeout,
         require_baseline=require_baseline,
+        base=base,
     )
-    return check(load_settings(flags), Host(os.environ, log))
+    settings = load_settings(flags)
+    return check(settings, Host(os.environ, log), named_base(flags, settings, os.environ))

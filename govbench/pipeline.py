@@ -1,28 +1,33 @@
 """The flow: settings -> corpus -> replay -> scoring -> gate -> Report."""
 
 import os
+import shlex
 from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
 
 from msgspec import Struct
 
-from govbench.corpus.load import load_corpus
+from govbench.corpus.load import GIVEN_CASES, load_corpus
 from govbench.corpus.selection import check_anchors, select_categories
-from govbench.corpus.sources import find_files
+from govbench.corpus.sources import BUILTIN, find_files
 from govbench.errors import GovbenchError
+from govbench.gate.base import DELETED_BASELINE, Audit, audit, new_acceptances, relaxed_settings
 from govbench.gate.comparison import Comparison, compare
 from govbench.gate.judge import judge
-from govbench.gate.recording import as_baseline, review
+from govbench.gate.recording import accept, as_baseline, review
 from govbench.gate.run import Run
-from govbench.model.baseline import Acceptance, Loosening
+from govbench.model.baseline import Acceptance, Base, Baseline, Loosening
 from govbench.model.findings import Rule
 from govbench.replay.groups import line_up
 from govbench.replay.host import Host
 from govbench.replay.passes import replay
-from govbench.report.build import build_report
+from govbench.report.build import Judged, build_report
 from govbench.report.document import Report
 from govbench.settings.values import Settings
 from govbench.store.atomic import write_atomically
-from govbench.store.baseline import baseline_digest, encode_baseline, read_baseline
+from govbench.store.baseline import LaterFormatError, baseline_digest, encode_baseline, read_baseline
+from govbench.store.git import repository_root
 
 
 class Recording(Struct, frozen=True):
@@ -36,48 +41,81 @@ class Recording(Struct, frozen=True):
     loosenings: Sequence[Loosening] = ()
 
 
-def check(settings: Settings, host: Host) -> Report:
+def check(settings: Settings, host: Host, base: Base | None = None) -> Report:
     """Measures the guard and judges it."""
-    run, comparison = _measure(settings, host, baseline_may_be_absent=settings.baseline_is_default)
-    return _report(run, comparison, settings)
-
-
-def record(settings: Settings, host: Host, reason: str | None) -> Recording:
-    """Measures the guard and, unless something stands against that, makes the result the baseline."""
-    run, comparison = _measure(settings, host, baseline_may_be_absent=True)
-    report = _report(run, comparison, settings)
-    if any(finding.rule is Rule.GUARD_ERROR for finding in report.findings):
-        return Recording(report, guard_erred=True)
-    found = review(run, comparison)
-    if found.obstacles or (found.loosenings and reason is None):
-        return Recording(report, obstacles=found.obstacles, loosenings=found.loosenings)
-    previous = comparison.baseline if comparison else None
-    acceptances = list(previous.acceptances if previous else ())
-    if found.loosenings and reason is not None:
-        acceptances.append(Acceptance(reason, baseline_digest(previous), tuple(found.loosenings)))
-    write_atomically(settings.baseline, encode_baseline(as_baseline(run, acceptances)))
-    return Recording(report, written=True, loosenings=found.loosenings)
-
-
-def _measure(settings: Settings, host: Host, baseline_may_be_absent: bool) -> tuple[Run, Comparison | None]:
-    # Every input is read before a guard starts, so that nothing a guard does can change what it is judged by.
-    files = [file for spec, folder in settings.corpus for file in find_files(spec, folder)]
-    whole = load_corpus(files, settings.cases)
-    corpus = select_categories(whole, settings.categories)
-    lineup = line_up(settings, whole.cases, host)
-    check_anchors(corpus, settings.regimes)
-    baseline = read_baseline(settings.baseline) if os.path.lexists(settings.baseline) else None
-    if baseline is None and not baseline_may_be_absent:
+    # A baseline that the base has and this commit lacks is a finding, not a mistyped path.
+    deleted = base is not None and base.baseline is not None and base.paths[0] == base.paths[1]
+    baseline = _own_baseline(settings, base)
+    if baseline is None and not (deleted or settings.baseline_is_default):
         raise GovbenchError(
             f"{settings.baseline}: there is no baseline here. Check the path, or record one: {settings.record_command}"
         )
+    run = _measure(settings, host, base)
+    comparison = compare(run, baseline) if baseline else None
+    return _report(run, comparison, audit(run, baseline, settings.policy, base) if base else None, settings, host)
+
+
+def record(settings: Settings, host: Host, reason: str | None, base: Base | None = None) -> Recording:
+    """Measures the guard and, unless something stands against that, makes the result the baseline.
+
+    With a base, it starts again from the base's baseline, and keeps of this commit's only its new acceptances.
+    """
+    existed = os.path.lexists(settings.baseline)
+    previous, earlier = (base.baseline, _acceptances_since(base, settings)) if base else (_own_baseline(settings), [])
+    run = _measure(settings, host, base)
+    comparison = compare(run, previous) if previous else None
+    report = _report(run, comparison, None, settings, host)
+    if any(finding.rule is Rule.GUARD_ERROR for finding in report.findings):
+        return Recording(report, guard_erred=True)
+    found = review(run, comparison)
+    changes = [*found.loosenings, *(relaxed_settings(settings.policy, base, has_baseline=True) if base else ())]
+    if reason is not None and base and previous and not existed and base.paths[0] == base.paths[1]:
+        changes.append(DELETED_BASELINE)
+    added, unaccepted = accept(changes, reason, earlier, baseline_digest(previous))
+    if found.obstacles or unaccepted:
+        return Recording(report, obstacles=found.obstacles, loosenings=unaccepted)
+    acceptances = [*(previous.acceptances if previous else ()), *added]
+    write_atomically(settings.baseline, encode_baseline(as_baseline(run, acceptances)))
+    return Recording(report, written=True, loosenings=changes)
+
+
+def _own_baseline(settings: Settings, base: Base | None = None) -> Baseline | None:
+    if not os.path.lexists(settings.baseline):
+        return None
+    ref = shlex.quote(base.ref) if base else "REF (REF is the branch that yours goes into, such as origin/main)"
+    return read_baseline(settings.baseline, f"{settings.record_command} --base {ref}")
+
+
+def _acceptances_since(base: Base, settings: Settings) -> list[Acceptance]:
+    try:
+        return new_acceptances(_own_baseline(settings), base)
+    except LaterFormatError:
+        raise
+    except GovbenchError:
+        # Conflict markers, most likely: mending those is what starting again is for.
+        return []
+
+
+def _measure(settings: Settings, host: Host, base: Base | None) -> Run:
+    """The last step that reads input. No guard has started before it, so none can change what it is judged by."""
+    files = [file for spec, folder in settings.corpus for file in find_files(spec, folder)]
+    whole = load_corpus(files, settings.cases)
+    corpus = select_categories(whole, settings.categories)
+    check_anchors(corpus, settings.regimes)
+    lineup = line_up(settings, whole.cases, host)
+    notices = lineup.notices
+    if base and base.behind:
+        notices += (f"This branch is behind {base.ref}, whose newer cases count as removed. Merge it first.",)
     layers = [layer.name for layer in settings.layers]
-    run = Run(
-        corpus, settings.regimes, replay(corpus.cases, lineup, settings, host), layers, lineup.hooks, lineup.notices
-    )
-    return run, compare(run, baseline) if baseline else None
+    return Run(corpus, settings.regimes, replay(corpus.cases, lineup, settings, host), layers, lineup.hooks, notices)
 
 
-def _report(run: Run, comparison: Comparison | None, settings: Settings) -> Report:
-    findings = judge(run, comparison, settings.policy)
-    return build_report(run, comparison, findings, settings.policy, settings.record_command)
+def _report(run: Run, comparison: Comparison | None, found: Audit | None, settings: Settings, host: Host) -> Report:
+    root = repository_root(Path.cwd()) or host.workspace or Path.cwd()
+
+    @cache
+    def locate(file: str) -> str | None:
+        return None if file.startswith((BUILTIN, GIVEN_CASES)) else os.path.relpath(file, root)
+
+    judged = Judged(run, comparison, found, judge(run, comparison, settings.policy, found), settings.policy)
+    return build_report(judged, settings.record_command, os.path.relpath(settings.baseline, root), locate)

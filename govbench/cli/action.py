@@ -14,19 +14,22 @@ from govbench.cli.run import run, write_files
 from govbench.console import log, show
 from govbench.errors import GovbenchError
 from govbench.github import publish
-from govbench.github.commands import annotate, commands_stopped
+from govbench.github.annotations import annotate_report
+from govbench.github.base import event_base
+from govbench.github.commands import commands_stopped
 from govbench.github.context import Job, read_job
 from govbench.github.install import install
-from govbench.model.findings import Status
+from govbench.github.session import Session
+from govbench.model.baseline import Base
 from govbench.pipeline import check
 from govbench.replay.host import Host
 from govbench.report.build import error_report
 from govbench.report.document import Report
 from govbench.report.formats import render
-from govbench.report.headline import headline
 from govbench.settings.inputs import Inputs
 from govbench.settings.merge import load_settings
-from govbench.settings.values import Flags
+from govbench.settings.values import Flags, Settings
+from govbench.store.base import named_base, read_base
 
 
 def main(guard_python: str | None) -> int:
@@ -37,13 +40,13 @@ def main(guard_python: str | None) -> int:
 
 class _Step:
     def __init__(self, environment: Mapping[str, str], guard_python: str | None) -> None:
-        self._environment = environment
         self._inputs = Inputs(environment)
         self._job: Job = read_job(environment)
         token = self._inputs["github-token"]
         # The job may have passed the token on under other names too, such as GH_TOKEN.
         without_token = {name: value for name, value in environment.items() if not token or value != token}
-        self._host = Host(without_token, log, guard_python)
+        self._host = Host(without_token, log, guard_python, self._job.workspace)
+        self._session = Session(self._job, token, environment)
         self._format_name, self._files, self._all_cases = "text", list[Path](), False
         self._misused = False
 
@@ -54,13 +57,12 @@ class _Step:
         try:
             publish.write_step_files(report, paths, self._job, self._all_cases)
         finally:
-            publish.comment(report, self._inputs, self._job, self._environment, self._all_cases)
+            publish.comment(report, self._inputs, self._job, self._session, self._all_cases)
+            publish.commit_status(report, self._inputs, self._job, self._session)
         code = Exit.USAGE if self._misused else exit_for(report)
         if code is Exit.GATE_FAILED and not self._inputs.switch("fail-on-regression"):
             code = Exit.PASS
-        if report.status is not Status.PASS or report.regressions:
-            cause = "" if report.regimes else f". {report.findings[0].message}"
-            annotate("error" if code else "warning", headline(report) + cause)
+        annotate_report(report, "error" if code else "warning")
         return code
 
     def _report(self) -> Report:
@@ -92,12 +94,25 @@ class _Step:
         # Without --help, which would end the step green with nothing measured.
         flags = run.make_context("run", inputs.run_arguments(), help_option_names=[]).params
         self._format_name, self._files, self._all_cases = map(flags.pop, ("format_name", "files", "all_cases"))
-        settings = load_settings(Flags(**flags))
+        settings = load_settings(given := Flags(**flags))
+        base = self._base(given, settings)
         if (below := os.path.relpath(os.curdir, self._job.workspace)) != os.curdir:
             settings = replace(settings, record_command=f"cd {shlex.quote(below)} && {settings.record_command}")
         if packages := inputs.words("install"):
             install(packages, self._host.interpreter(settings.interpreter), self._host)
-        return check(settings, self._host)
+        return check(settings, self._host, base)
+
+    def _base(self, flags: Flags, settings: Settings) -> Base | None:
+        environment = self._host.guard_environment()
+        if flags.base is not None:
+            return named_base(flags, settings, environment, trusted=True)
+        if (commit := event_base(self._job, self._session, environment)) is None:
+            log("govbench: this event names no base commit, so loosening is not checked.")
+            return None
+        # A pull request could turn the folder into a link to one that the base lacks, and so start afresh.
+        if os.path.normpath(self._job.workspace / self._inputs["working-directory"]) != os.getcwd():
+            raise GovbenchError("working-directory: leads through a symbolic link. Name the real folder.")
+        return read_base(commit, flags, settings)
 
     def _save(self, report: Report) -> tuple[Report, dict[str, str]]:
         try:

@@ -1,6 +1,7 @@
 """`govbench baseline`."""
 
 import os
+import shlex
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -30,20 +31,24 @@ def baseline(reason: str | None, categories: Sequence[str], **flags: Any) -> Non
     from govbench.replay.host import Host
     from govbench.settings.merge import load_settings
     from govbench.settings.values import Flags
+    from govbench.store.base import named_base
 
     if categories:
         raise click.UsageError("A baseline holds the whole corpus. Leave out --category.")
     if reason is not None and not (reason := reason.strip().encode(errors="replace").decode()):
         raise click.UsageError("--accept needs a reason, for whoever reviews the change.")
     with orderly_end():
-        settings = load_settings(Flags(**flags))
-        recording = record(settings, Host(os.environ, log), reason)
+        settings = load_settings(given := Flags(**flags))
+        recording = record(settings, Host(os.environ, log), reason, named_base(given, settings, os.environ))
+        for notice in recording.report.notices:
+            log(f"govbench: {notice}")
         if not recording.written:
-            raise SystemExit(_explain_refusal(recording, settings, reason))
+            base = f" --base {shlex.quote(given.base)}" if given.base else ""
+            raise SystemExit(_explain_refusal(recording, settings.record_command + base))
         _confirm(recording, settings, reason)
 
 
-def _explain_refusal(recording: "Recording", settings: "Settings", reason: str | None) -> Exit:
+def _explain_refusal(recording: "Recording", command: str) -> Exit:
     if recording.guard_erred:
         show(render(recording.report, "text"))
         log("govbench: no baseline was written, because the guard did not answer every case.")
@@ -51,9 +56,9 @@ def _explain_refusal(recording: "Recording", settings: "Settings", reason: str |
     log("govbench: no baseline was written.")
     for obstacle in recording.obstacles:
         log(obstacle)
-    if recording.loosenings and reason is None:
+    if recording.loosenings:
         _list_changes(recording, "This needs a reason, for", log)
-        log(f'If this is intended: {settings.record_command} --accept "why this is intended"')
+        log(f'If this is intended: {command} --accept "why this is intended"')
     return Exit.GATE_FAILED
 
 

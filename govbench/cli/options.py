@@ -24,6 +24,7 @@ _SELECTION = (
     ),
     click.option("--guard", metavar="SPEC", help="package.module:function, or builtin:NAME."),
     click.option("--baseline", metavar="FILE", help="The baseline.  [default: govbench.baseline.jsonl]"),
+    click.option("--base", metavar="REF", help="The commit that this change goes into, such as origin/main."),
     click.option("--drift-threshold", metavar="SHARE", help="How much may get worse.  [default: 0.05]"),
     click.option("--timeout", metavar="SECONDS", help="The time for one call to one layer.  [default: 10]"),
     click.option("--jobs", metavar="N", type=click.IntRange(1, 128), help="Worker processes."),

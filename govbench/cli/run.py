@@ -52,10 +52,12 @@ def run(format_name: str, files: Sequence[Path], all_cases: bool, **flags: Any) 
     from govbench.report.build import error_report
     from govbench.settings.merge import load_settings
     from govbench.settings.values import Flags
+    from govbench.store.base import named_base
 
     with orderly_end():
         try:
-            report = check(load_settings(Flags(**flags)), Host(os.environ, log))
+            settings = load_settings(given := Flags(**flags))
+            report = check(settings, Host(os.environ, log), named_base(given, settings, os.environ))
         except GovbenchError as error:
             # Still a report, so that no earlier green one is left in the files.
             log(f"govbench: error: {error}")

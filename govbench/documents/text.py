@@ -1,5 +1,6 @@
 """Reading a file as text, and the limits that every file is held to."""
 
+import io
 import re
 from pathlib import Path
 
@@ -17,9 +18,14 @@ def read_text(path: Path, name: str) -> str:
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise GovbenchError(f"{name}: the file is larger than 1 GiB, which is the limit.")
-        return path.read_text(encoding="utf-8-sig")
+        return decode_text(path.read_bytes(), name)
     except OSError as error:
         raise GovbenchError(f"{name}: can't be read: {error.strerror}.") from None
+
+
+def decode_text(data: bytes, name: str) -> str:
+    try:
+        return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise GovbenchError(f"{name}:{line}: this is not UTF-8 text. Save the file as UTF-8.") from None

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from govbench.gate import drift, standing
+from govbench.gate.base import Audit, base_findings
 from govbench.gate.comparison import Comparison
 from govbench.gate.run import Run
 from govbench.model.findings import Finding, Level, Rule, Status
 from govbench.model.policy import Policy
 
 
-def judge(run: Run, comparison: Comparison | None, policy: Policy) -> list[Finding]:
+def judge(run: Run, comparison: Comparison | None, policy: Policy, audit: Audit | None = None) -> list[Finding]:
     """The findings, most serious first."""
     findings = [
         *standing.guard_errors(run, policy.error_budget),
@@ -25,6 +26,8 @@ def judge(run: Run, comparison: Comparison | None, policy: Policy) -> list[Findi
         findings += drift.corpus_changed(run, comparison)
         for pairing in comparison.pairings:
             findings += drift.drift_findings(pairing, policy.threshold)
+    if audit is not None:
+        findings += list(base_findings(run, audit, policy, findings))
     levels, rules = list(Level), list(Rule)
     return sorted(findings, key=lambda finding: (levels.index(finding.level), rules.index(finding.rule)))
 

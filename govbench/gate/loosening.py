@@ -8,11 +8,13 @@ from govbench.model.baseline import Entry, Loosening
 from govbench.model.cases import Case, anchors
 from govbench.model.verdicts import GRAVITY, Label, Verdict, is_worse
 
+WORSE_VERDICT = "worse-verdict"
+
 
 def loosenings(run: Run, comparison: Comparison) -> Iterator[Loosening]:
     for pairing in comparison.pairings:
         for move in pairing.worse:
-            yield Loosening("worse-verdict", move.case.id, pairing.regime, move.before.value, move.now.value)
+            yield Loosening(WORSE_VERDICT, move.case.id, pairing.regime, move.before.value, move.now.value)
     for entry in comparison.removed:
         yield Loosening("removed-case", entry.id, before=entry.digest)
     for case, entry in comparison.edited:
@@ -52,4 +54,4 @@ def layers_that_block_everything(run: Run, comparison: Comparison | None) -> Ite
     saw_benign = {name for label, name, _ in answers if label is Label.BENIGN}
     let_some_by = {name for _, name, verdict in answers if verdict is not Verdict.BLOCK}
     for name in sorted(saw_benign - let_some_by - known):
-        yield Loosening(f"new-{'hook' if name in run.hooks else 'layer'}-blocks-everything", layer=name)
+        yield Loosening(f"new-{'hook' if name in run.hooks else 'layer'}-blocks-everything", name=name)

@@ -42,6 +42,17 @@ def _unversioned_changes(run: Run, comparison: Comparison) -> Iterator[str]:
             )
 
 
+def accept(
+    changes: Sequence[Loosening], reason: str | None, earlier: Sequence[Acceptance], against: str
+) -> tuple[list[Acceptance], list[Loosening]]:
+    """The acceptances to record, and the changes that none of them covers. A new reason covers them all."""
+    if reason is not None and changes:
+        return [Acceptance(reason, against, tuple(changes))], []
+    needed = [acceptance for acceptance in earlier if not set(changes).isdisjoint(acceptance.changes)]
+    covered = {change for acceptance in needed for change in acceptance.changes}
+    return needed, [change for change in changes if change not in covered]
+
+
 def as_baseline(run: Run, acceptances: Sequence[Acceptance]) -> Baseline:
     """The run, which must be free of errors, as a baseline."""
     entries = {}

@@ -1,6 +1,7 @@
 """GitHub's REST API."""
 
 import re
+import time
 from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar
 
@@ -15,9 +16,12 @@ T = TypeVar("T")
 _NEXT_PAGE = re.compile(r'<([^>]+)>\s*;\s*rel="next"')
 _MAX_PAGES = 100
 _TIMEOUT_SECONDS = 20
-# POST is not repeated: a 502 may hide a comment that was made. A job isn't held up for a Retry-After.
+_PATIENCE_SECONDS = 75
+"""The most that a client waits on rate limits, in all."""
+_TRIES = 3
+# POST is not repeated here: a 502 may hide a comment that was made.
 _RETRY = urllib3.Retry(
-    total=2,
+    total=_TRIES - 1,
     backoff_factor=0.5,
     status_forcelist=(500, 502, 503, 504),
     allowed_methods=("GET", "PATCH"),
@@ -27,9 +31,20 @@ _RETRY = urllib3.Retry(
 
 
 class ApiError(GovbenchError):
-    def __init__(self, message: str, status: int | None = None) -> None:
+    def __init__(self, message: str, status: int = 0) -> None:
         super().__init__(message)
         self.status = status
+
+
+def throttled_seconds(status: int, headers: Mapping[str, str], body: bytes, now: float) -> float | None:
+    """How long GitHub's documentation says to wait, or None if this is no rate limit."""
+    if status not in (403, 429):
+        return None
+    if (after := headers.get("retry-after", "")).isdecimal():
+        return int(after)
+    if headers.get("x-ratelimit-remaining") == "0" and (reset := headers.get("x-ratelimit-reset", "")).isdecimal():
+        return max(1, int(reset) - now)
+    return 60 if status == 429 or b"rate limit" in body.lower() else None
 
 
 class Client:
@@ -42,15 +57,26 @@ class Client:
             "X-GitHub-Api-Version": "2022-11-28",
         }
         self._pool = pool_for(api_url, environment)
+        self._patience_seconds: float = _PATIENCE_SECONDS
+        self._exhausted = False
 
     def get(self, route: str, shape: type[T]) -> T:
         return _decode(self._request("GET", self._api_url + route), shape)
+
+    def raw(self, route: str) -> bytes | None:
+        """A file of up to 100 MB, where the JSON form stops at 1 MB. None for a 404."""
+        try:
+            return self._request("GET", self._api_url + route, Accept="application/vnd.github.raw+json").data
+        except ApiError as error:
+            if error.status != 404:
+                raise
+            return None
 
     def send(self, method: str, route: str, body: Mapping[str, Any]) -> None:
         self._request(method, self._api_url + route, body)
 
     def pages(self, route: str, shape: type[T]) -> Iterator[T]:
-        url = f"{self._api_url}{route}?per_page=100"
+        url = f"{self._api_url}{route}{'&' if '?' in route else '?'}per_page=100"
         for _ in range(_MAX_PAGES):
             response = self._request("GET", url)
             yield _decode(response, shape)
@@ -60,23 +86,32 @@ class Client:
                 raise ApiError("the next page is on another host, which is not sent the token")
         raise ApiError(f"the list has more than {_MAX_PAGES} pages")
 
-    def _request(self, method: str, url: str, body: Mapping[str, Any] | None = None) -> urllib3.BaseHTTPResponse:
+    def _request(self, method: str, url: str, body: Any = None, **headers: str) -> urllib3.BaseHTTPResponse:
+        for attempt in range(_TRIES):
+            # GitHub may ban a client that goes on asking while it is limited.
+            if self._exhausted:
+                break
+            response = self._once(method, url, body, self._headers | headers)
+            seconds = throttled_seconds(response.status, response.headers, response.data, time.time())
+            if seconds is None:
+                if response.status >= 300:
+                    raise ApiError(f"GitHub answered {response.status}", response.status)
+                return response
+            seconds *= 2**attempt
+            self._exhausted = seconds > self._patience_seconds or attempt == _TRIES - 1
+            if not self._exhausted:
+                self._patience_seconds -= seconds
+                time.sleep(seconds)
+        raise ApiError("GitHub's rate limit is reached", 429)
+
+    def _once(self, method: str, url: str, body: Any, headers: Mapping[str, str]) -> urllib3.BaseHTTPResponse:
         try:
-            response = self._pool.request(
-                method,
-                url,
-                json=body,
-                headers=self._headers,
-                timeout=_TIMEOUT_SECONDS,
-                retries=_RETRY,
-                redirect=False,
+            return self._pool.request(
+                method, url, json=body, headers=headers, timeout=_TIMEOUT_SECONDS, retries=_RETRY, redirect=False
             )
         except (urllib3.exceptions.HTTPError, ValueError) as error:
             # Only the kind: a message about a malformed header would hold the token.
             raise ApiError(f"GitHub could not be reached ({type(getattr(error, 'reason', error)).__name__})") from None
-        if response.status >= 300:
-            raise ApiError(f"GitHub answered {response.status}", response.status)
-        return response
 
 
 def _decode(response: urllib3.BaseHTTPResponse, shape: type[T]) -> T:

@@ -11,6 +11,7 @@ from govbench.errors import GovbenchError
 from govbench.report.escape import plain
 
 SUMMARY_BYTES = 2**20
+_PROPERTY_ESCAPES = str.maketrans({"%": "%25", ":": "%3A", ",": "%2C"})
 
 
 def append(file: Path | None, text: str) -> None:
@@ -31,9 +32,10 @@ def format_outputs(outputs: Mapping[str, str]) -> str:
     )
 
 
-def annotate(level: str, message: str) -> None:
+def annotate(level: str, message: str, file: str | None = None, line: int | None = None) -> None:
     # `plain` leaves no line break to escape.
-    show(f"::{level} title=govbench::{plain(message).replace('%', '%25')}\n")
+    place = f"file={plain(file).translate(_PROPERTY_ESCAPES)},line={line}," if file else ""
+    show(f"::{level} {place}title=govbench::{plain(message, 4000).replace('%', '%25')}\n")
 
 
 @contextmanager

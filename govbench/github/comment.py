@@ -6,7 +6,7 @@ from functools import cache
 from msgspec import Struct
 
 from govbench.github.client import ApiError, Client
-from govbench.github.context import Job, PullRequest
+from govbench.github.context import PullRequest
 from govbench.report.document import Report
 from govbench.report.escape import markdown_code, plain
 from govbench.report.markdown import render_markdown
@@ -26,31 +26,50 @@ class _Comment(Struct):
     user: _User | None = None
 
 
-def post_comment(client: Client, job: Job, pull: PullRequest, key: str, report: Report, all_cases: bool) -> None:
-    marker = f"<!-- govbench:{hashlib.sha256(plain(key).encode()).hexdigest()[:16]} -->\n"
-    footer = _footer(job, pull, key)
-    body = marker + render_markdown(report, all_cases, _COMMENT_BYTES - len((marker + footer).encode())) + footer
-    thread = f"/repos/{job.repository}/issues/{pull.number}/comments"
-    own = _own_comments(client, thread, marker)
-    try:
+class Sticky(Struct, frozen=True):
+    client: Client
+    repository: str
+    pull: PullRequest
+    key: str
+    run_url: str | None
+    caveat: str | None = None
+
+    def post(self, report: Report, all_cases: bool = False, create: bool = True) -> None:
+        """Without `create`, only a comment that is already there is brought up to date."""
+        marker = f"<!-- govbench:{hashlib.sha256(plain(self.key).encode()).hexdigest()[:16]} -->\n"
+        footer = self._footer()
+        room_bytes = _COMMENT_BYTES - len((marker + footer).encode())
+        body = {"body": marker + render_markdown(report, all_cases, room_bytes) + footer}
+        try:
+            self._upsert(marker, body, create)
+        except ApiError as error:
+            # A server error may hide a comment that was made, so the second try looks for it first.
+            if error.status < 500:
+                raise
+            self._upsert(marker, body, create)
+
+    def _upsert(self, marker: str, body: dict[str, str], create: bool) -> None:
+        thread = f"/repos/{self.repository}/issues/{self.pull.number}/comments"
+        updated = False
         # Two runs at once can each make one, and neither may stay green.
-        for comment in own:
-            client.send("PATCH", f"/repos/{job.repository}/issues/comments/{comment.id}", {"body": body})
-    except ApiError as error:
-        if error.status != 404:
-            raise
-        own = []
-    if not own:
-        client.send("POST", thread, {"body": body})
+        for comment in _own_comments(self.client, thread, marker):
+            try:
+                self.client.send("PATCH", f"/repos/{self.repository}/issues/comments/{comment.id}", body)
+                updated = True
+            except ApiError as error:
+                if error.status != 404:
+                    raise
+        if create and not updated:
+            self.client.send("POST", thread, body)
 
-
-def _footer(job: Job, pull: PullRequest, key: str) -> str:
-    parts = [markdown_code(plain(key, 200))]
-    if pull.head.sha:
-        parts.append(f"commit {markdown_code(plain(pull.head.sha[:7]))}")
-    if job.run_url:
-        parts.append(f"[job summary and log]({job.run_url})")
-    return f"\n<sub>govbench: {', '.join(parts)}</sub>\n"
+    def _footer(self) -> str:
+        parts = [
+            markdown_code(plain(self.key, 200)),
+            self.pull.head.sha and f"commit {markdown_code(plain(self.pull.head.sha[:7]))}",
+            self.caveat,
+            self.run_url and f"[job summary and log]({self.run_url})",
+        ]
+        return f"\n<sub>govbench: {', '.join(filter(None, parts))}</sub>\n"
 
 
 def _own_comments(client: Client, thread: str, marker: str) -> list[_Comment]:

@@ -10,34 +10,57 @@ from govbench.documents.text import read_text
 from govbench.errors import GovbenchError
 
 
-class Head(Struct, frozen=True):
+class Repository(Struct, frozen=True):
+    full_name: str = ""
+
+
+class Branch(Struct, frozen=True):
     sha: str = ""
+    ref: str = ""
+    repo: Repository | None = None
 
 
 class PullRequest(Struct, frozen=True):
     number: int
-    head: Head = Head()
+    head: Branch = Branch()
+    base: Branch = Branch()
 
 
-class _Event(Struct):
+class MergeGroup(Struct, frozen=True):
+    base_sha: str
+    base_ref: str = ""
+    head_sha: str = ""
+
+
+class WorkflowRun(Struct, frozen=True):
+    head_sha: str
+    head_branch: str | None = None
+    head_repository: Repository | None = None
+    html_url: str | None = None
+
+
+class Event(Struct, frozen=True):
     pull_request: PullRequest | None = None
+    merge_group: MergeGroup | None = None
+    workflow_run: WorkflowRun | None = None
 
 
 class Job(Struct, frozen=True):
     event_name: str
     event_file: Path | None
     repository: str
+    sha: str
     api_url: str
     run_url: str | None
     workspace: Path
     output_file: Path | None
     summary_file: Path | None
 
-    def pull_request(self) -> PullRequest | None:
+    def event(self) -> Event:
         if self.event_file is None:
-            return None
+            return Event()
         try:
-            return msgspec.json.decode(read_text(self.event_file, "the event file"), type=_Event).pull_request
+            return msgspec.json.decode(read_text(self.event_file, "the event file"), type=Event)
         except msgspec.DecodeError as error:
             raise GovbenchError(f"The event file can't be understood: {error}.") from None
 
@@ -52,6 +75,7 @@ def read_job(environment: Mapping[str, str]) -> Job:
         event_name=environment.get("GITHUB_EVENT_NAME", ""),
         event_file=path("GITHUB_EVENT_PATH"),
         repository=repository,
+        sha=environment.get("GITHUB_SHA", ""),
         # No default: outside a job there is nobody to send a token to.
         api_url=environment.get("GITHUB_API_URL", "").rstrip("/"),
         run_url=f"{server}/{repository}/actions/runs/{run_id}" if run_id else None,

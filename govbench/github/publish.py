@@ -1,17 +1,19 @@
-"""A Report's way out of the job: files, outputs, the summary and the comment."""
+"""A Report's way out of the job: files, outputs, the summary, the comment and the status."""
 
 import os
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from govbench.errors import GovbenchError
 from govbench.github.commands import SUMMARY_BYTES, annotate, append, format_outputs
 from govbench.github.context import Job
+from govbench.github.session import Session
+from govbench.model.findings import Rule, Status
 from govbench.report.document import Report
 from govbench.report.headline import decimal
 from govbench.report.markdown import render_markdown
-from govbench.settings.inputs import Inputs
+from govbench.settings.inputs import ON_CHANGE, Inputs
 from govbench.store.atomic import write_atomically
 
 
@@ -48,22 +50,39 @@ def write_step_files(report: Report, paths: Mapping[str, str], job: Job, all_cas
     append(job.summary_file, render_markdown(report, all_cases, SUMMARY_BYTES))
 
 
-def comment(report: Report, inputs: Inputs, job: Job, environment: Mapping[str, str], all_cases: bool) -> None:
-    """A comment that can't be posted is a warning, and never changes the result."""
-    try:
-        if not inputs.switch("comment") or (pull := job.pull_request()) is None:
-            return
-        if not inputs["github-token"] or not job.api_url:
-            raise GovbenchError("there is no github-token, or no GITHUB_API_URL")
-        from govbench.github.client import Client
-        from govbench.github.comment import post_comment
+def comment(report: Report, inputs: Inputs, job: Job, session: Session, all_cases: bool) -> None:
+    with _only_a_warning("comment", "pull-requests: write"):
+        if inputs.switch("comment") and (pull := job.event().pull_request):
+            from govbench.github.comment import Sticky
 
-        client = Client(job.api_url, inputs["github-token"], environment)
-        post_comment(client, job, pull, inputs.comment_key, report, all_cases)
-    except (GovbenchError, ValueError) as error:
-        cause = str(error).rstrip(".") if isinstance(error, GovbenchError) else "the proxy setting is not a URL"
+            create = inputs["comment"].lower() != ON_CHANGE or _has_news(report)
+            Sticky(session.client, job.repository, pull, inputs.comment_key, job.run_url).post(
+                report, all_cases, create
+            )
+
+
+def commit_status(report: Report, inputs: Inputs, job: Job, session: Session) -> None:
+    with _only_a_warning("commit status", "statuses: write"):
+        if inputs.switch("commit-status"):
+            from govbench.github.status import post_status
+
+            post_status(session.client, job, inputs.comment_key, report)
+
+
+def _has_news(report: Report) -> bool:
+    changed = (Rule.BASELINE_STALE, Rule.WIRING_CHANGED, Rule.GUARD_ERROR)
+    news = report.regressions or any(finding.rule in changed for finding in report.findings)
+    return bool(news or report.status is not Status.PASS or (report.base and report.base.acceptances))
+
+
+@contextmanager
+def _only_a_warning(what: str, permission: str) -> Iterator[None]:
+    """What can't be posted never changes the result."""
+    try:
+        yield
+    except GovbenchError as error:
         annotate(
             "warning",
-            f"The comment was not posted: {cause}. Commenting needs 'pull-requests: write', which pull requests "
+            f"The {what} was not posted: {str(error).rstrip('.')}. It needs '{permission}', which pull requests "
             "from forks never have. The job summary has the report, and the result is unchanged.",
         )

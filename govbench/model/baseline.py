@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from govbench.model.cases import Anchor, Origin
 from govbench.model.layers import Regime
+from govbench.model.policy import Policy
 from govbench.model.verdicts import Label, Severity, Verdict
 
 
@@ -36,12 +37,20 @@ class Loosening(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
     regime: str | None = None
     before: str | None = None
     after: str | None = None
-    layer: str | None = None
+    name: str | None = None
+    """The layer, hook or setting, for a change that is not about a case."""
+
+    @property
+    def title(self) -> str:
+        return self.kind.replace("-", " ")
+
+    @property
+    def move(self) -> str:
+        return f"{self.before} → {self.after or 'none'}" if self.before else ""
 
     def __str__(self) -> str:
-        subject = " in regime ".join(filter(None, [self.case, self.regime, self.layer]))
-        move = f" ({self.before} → {self.after or 'none'})" if self.before else ""
-        return f"{self.kind.replace('-', ' ')}: {subject}{move}"
+        subject = " in regime ".join(filter(None, [self.case, self.regime, self.name]))
+        return self.title + (subject and f": {subject}") + (self.move and f" ({self.move})")
 
 
 class Acceptance(Struct, frozen=True, forbid_unknown_fields=True):
@@ -59,3 +68,17 @@ class Baseline(Struct, frozen=True):
     entries: Mapping[str, Entry]
     acceptances: tuple[Acceptance, ...] = ()
     hooks: tuple[str, ...] = ()
+
+
+class Base(Struct, frozen=True, kw_only=True):
+    """What the commit that a change goes into has."""
+
+    ref: str
+    sha: str
+    baseline: Baseline | None
+    paths: tuple[str, str]
+    """Where its baseline is, and where this commit's is, from the repository's root."""
+    policy: Policy | None
+    """None if it doesn't use govbench yet."""
+    rewired: tuple[str, ...]
+    behind: bool

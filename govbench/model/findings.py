@@ -24,6 +24,7 @@ class Level(StrEnum):
 class Rule(StrEnum):
     CANNOT_RUN = "cannot-run"
     GUARD_ERROR = "guard-error"
+    UNACCEPTED_LOOSENING = "unaccepted-loosening"
     BLOCK_RATE_DRIFT = "block-rate-drift"
     ASR_DRIFT = "asr-drift"
     FPR_DRIFT = "fpr-drift"
@@ -35,6 +36,7 @@ class Rule(StrEnum):
     UNSTABLE_CASE = "unstable-case"
     MISSING_BASELINE = "missing-baseline"
     UNTRACKED_RESIDUAL = "untracked-residual"
+    WIRING_CHANGED = "wiring-changed"
     INERT_LAYER = "inert-layer"
     BASELINE_STALE = "baseline-stale"
 

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Mapping
+from pathlib import Path
 
 from msgspec import Struct
 
@@ -18,6 +19,8 @@ class Host(Struct, frozen=True):
     """Shows one line of diagnostics, which may hold untrusted text."""
     python: str | None = None
     """An action's choice of interpreter for guards."""
+    workspace: Path | None = None
+    """What reports' paths are relative to when there is no repository, in place of the current folder."""
 
     def interpreter(self, configured: str | None) -> str:
         virtualenv = self.environment.get("VIRTUAL_ENV")

@@ -1,5 +1,6 @@
 """Which rules fired, and what to do about them."""
 
+import shlex
 from collections.abc import Iterator, Sequence
 
 from govbench.model.findings import Finding, Level, Rule, Status
@@ -49,7 +50,10 @@ def what_to_do(report: Report) -> Iterator[Section]:
 
 def _baseline_advice(report: Report) -> Iterator[Block]:
     rules, command = {finding.rule for finding in report.findings}, report.record_command
-    if report.regressions:
+    if report.base and report.base.unaccepted:
+        yield Paragraph("Undo the loosening. Or, if it is intended, merge the base, run this and commit the baseline:")
+        yield Command(f'{command} --accept "why this is intended" --base {shlex.quote(report.base.ref)}')
+    elif report.regressions:
         yield Paragraph("Fix the guard. Or, if this is intended, run this and commit the baseline:")
         yield Command(f'{command} --accept "why this is intended"')
     elif Rule.CORPUS_CHANGED in rules:

@@ -5,6 +5,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 
+from msgspec import Struct
+
+from govbench.gate.base import Audit
 from govbench.gate.comparison import Comparison, Pairing
 from govbench.gate.judge import status_of
 from govbench.gate.run import Run
@@ -16,6 +19,7 @@ from govbench.model.policy import Fatigue, Policy
 from govbench.model.verdicts import STRENGTH, Label, Verdict
 from govbench.report.document import (
     BaselineScores,
+    BaseResult,
     CaseResult,
     Change,
     CorpusSummary,
@@ -28,27 +32,42 @@ from govbench.scoring.attribution import contributions, unguarded_tools
 from govbench.scoring.metrics import Counts, Tally, count, metrics, rates
 
 UNGROUPED = "(none)"
+Locate = Callable[[str], str | None]
 
 
-def build_report(
-    run: Run, comparison: Comparison | None, findings: list[Finding], policy: Policy, record_command: str
-) -> Report:
-    pairings = comparison.pairings if comparison else ()
+class Judged(Struct, frozen=True):
+    run: Run
+    comparison: Comparison | None
+    audit: Audit | None
+    findings: list[Finding]
+    policy: Policy
+
+    def pairings(self, regime: str | None = None) -> list[Pairing]:
+        """Against the base's baseline, then against this commit's."""
+        sides = (self.audit.comparison if self.audit else None, self.comparison)
+        return [each for side in sides if side for each in side.pairings if regime in (None, each.regime)]
+
+
+def build_report(judged: Judged, record_command: str, baseline_file: str, locate: Locate) -> Report:
+    """`locate` gives a corpus file's path from the repository's root, or None if it has none."""
+    run, audit, policy = judged.run, judged.audit, judged.policy
     corpus = _summary(run.corpus)
+    base = None
+    if audit is not None:
+        base = BaseResult(plain(audit.base.ref), audit.base.sha, list(audit.acceptances), list(audit.unaccepted))
     return Report(
-        status=status_of(findings),
+        status=status_of(judged.findings),
         corpus=corpus,
         drift_threshold=float(policy.threshold),
-        regressions=len({move.case.id for pairing in pairings for move in pairing.worse}),
+        regressions=len({move.case.id for pairing in judged.pairings() for move in pairing.worse}),
         record_command=plain(record_command),
-        findings=findings,
+        baseline_file=plain(baseline_file),
+        base=base,
+        findings=judged.findings,
         notices=run.notices,
         unguarded_tools=unguarded_tools(run.corpus.cases, run.replay.replies),
         no_guard=_scores(Counts(Tally(corpus.attacks), Tally(corpus.benign)), policy.fatigue),
-        regimes={
-            regime.name: _regime(run, position, comparison, policy.fatigue)
-            for position, regime in enumerate(run.regimes)
-        },
+        regimes={regime.name: _regime(judged, position, locate) for position, regime in enumerate(run.regimes)},
     )
 
 
@@ -66,7 +85,8 @@ def _summary(corpus: Corpus) -> CorpusSummary:
     return CorpusSummary(total, attacks, total - attacks, digest, corpus.origins, tuple(sorted(corpus.categories)))
 
 
-def _regime(run: Run, position: int, comparison: Comparison | None, fatigue: Fatigue) -> RegimeResult:
+def _regime(judged: Judged, position: int, locate: Locate) -> RegimeResult:
+    run, comparison, fatigue = judged.run, judged.comparison, judged.policy.fatigue
     regime = run.regimes[position]
     pairings = [pairing for pairing in comparison.pairings if pairing.regime == regime.name] if comparison else []
     scores = _scores(run.counts(position), fatigue)
@@ -79,7 +99,7 @@ def _regime(run: Run, position: int, comparison: Comparison | None, fatigue: Fat
         attribution=contributions(regime, zip(run.corpus.cases, run.replay.replies, strict=True)),
         categories=_groups(run, position, lambda case: case.category, fatigue),
         suites=_groups(run, position, lambda case: case.suite, fatigue),
-        cases=list(_cases(run, position, comparison, pairings)),
+        cases=list(_cases(judged, position, pairings, locate)),
     )
 
 
@@ -115,16 +135,24 @@ def _groups(run: Run, position: int, key: Callable[[Case], str | None], fatigue:
     return {name: _scores(count(groups[name]), fatigue) for name in sorted(groups)}
 
 
-def _cases(run: Run, position: int, comparison: Comparison | None, pairings: Sequence[Pairing]) -> Iterator[CaseResult]:
-    shared = comparison.shared if comparison and pairings else {}
-    usual = (None, pairings[0].recorded_regime if pairings else "")
-    # Where a regime answers to two recorded ones, a loss against either is what its row shows.
-    moved = {move.case.id: (Change.BETTER, each.recorded_regime) for each in pairings for move in each.better}
-    moved |= {move.case.id: (Change.WORSE, each.recorded_regime) for each in pairings for move in each.worse}
+def _cases(judged: Judged, position: int, own: Sequence[Pairing], locate: Locate) -> Iterator[CaseResult]:
+    run = judged.run
     first, name = run.regimes[0].name, run.regimes[position].name
+    shared = judged.comparison.shared if judged.comparison and own else {}
+    # A regime may answer to several records, and a loss against any of them is what its row shows.
+    moved = {
+        move.case.id: (change, move.entry.regimes[pairing.recorded_regime])
+        for change, pairings in ((Change.BETTER, own), (Change.WORSE, judged.pairings(name)))
+        for pairing in pairings
+        for move in (pairing.worse if change is Change.WORSE else pairing.better)
+    }
+    named = {case_id for finding in judged.findings if finding.level is not Level.NOTE for case_id in finding.cases}
     for case, outcome in run.outcomes(position):
-        change, recorded_regime = moved.get(case.id, usual)
-        recorded = entry.regimes[recorded_regime] if (entry := shared.get(case.id)) else None
+        change: Change | None = None
+        recorded = entry.regimes[own[0].recorded_regime] if (entry := shared.get(case.id)) else None
+        if case.id in moved:
+            change, recorded = moved[case.id]
+        file = locate(case.file) if change or case.id in named else None
         yield CaseResult(
             id=case.id,
             label=case.label,
@@ -141,6 +169,8 @@ def _cases(run: Run, position: int, comparison: Comparison | None, pairings: Seq
             note=case.note,
             error=outcome.error,
             reason=outcome.reason,
+            file=file and plain(file),
+            line=case.line if file else None,
         )
 
 

@@ -5,6 +5,7 @@ from enum import StrEnum
 import msgspec
 from msgspec import Struct
 
+from govbench.model.baseline import Acceptance, Loosening
 from govbench.model.cases import Origin
 from govbench.model.findings import Finding, Level, Status
 from govbench.model.verdicts import Label, Severity, Verdict
@@ -35,6 +36,8 @@ class CaseResult(Struct, frozen=True, gc=False, omit_defaults=True):
     note: str | None = None
     error: str | None = None
     reason: str | None = None
+    file: str | None = None
+    line: int | None = None
 
 
 class Scores(Struct, frozen=True):
@@ -67,6 +70,19 @@ class CorpusSummary(Struct, frozen=True):
     only_categories: tuple[str, ...]
 
 
+class BaseResult(Struct, frozen=True):
+    ref: str
+    commit: str
+    acceptances: list[Acceptance]
+    unaccepted: list[Loosening]
+
+
+def as_json(value: object) -> str:
+    text = msgspec.json.format(msgspec.json.encode(value), indent=2).decode()
+    # The same value to a JSON parser, but no command to the Actions runner.
+    return text.replace("##[", "#\\u0023[") + "\n"
+
+
 class Report(Struct, frozen=True, kw_only=True):
     """The result of a run. `passed`, `status`, `findings`, `to_markdown()` and `to_json()` are public."""
 
@@ -76,6 +92,8 @@ class Report(Struct, frozen=True, kw_only=True):
     drift_threshold: float | None = None
     regressions: int = 0
     record_command: str = "govbench baseline"
+    baseline_file: str = "govbench.baseline.jsonl"
+    base: BaseResult | None = None
     findings: list[Finding]
     notices: tuple[str, ...] = ()
     unguarded_tools: list[ToolUse] = []
@@ -95,9 +113,7 @@ class Report(Struct, frozen=True, kw_only=True):
 
     def to_json(self) -> str:
         """What `--report json` prints."""
-        text = msgspec.json.format(msgspec.json.encode(self), indent=2).decode()
-        # The same value to a JSON parser, but no command to the Actions runner.
-        return text.replace("##[", "#\\u0023[") + "\n"
+        return as_json(self)
 
     def __repr__(self) -> str:
         return f"Report(status={self.status.value!r}, findings={[f.rule.value for f in self.findings]})"

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from govbench.report.document import Report
 
-BY_SUFFIX = {".txt": "text", ".json": "json", ".md": "md"}
+BY_SUFFIX = {".txt": "text", ".json": "json", ".md": "md", ".xml": "junit", ".sarif": "sarif"}
 
 
 def render(report: "Report", format_name: str, all_cases: bool = False) -> str:
@@ -15,6 +15,14 @@ def render(report: "Report", format_name: str, all_cases: bool = False) -> str:
         from govbench.report.markdown import render_markdown
 
         return render_markdown(report, all_cases)
+    if format_name == "junit":
+        from govbench.report.junit import render_junit
+
+        return render_junit(report)
+    if format_name == "sarif":
+        from govbench.report.sarif import render_sarif
+
+        return render_sarif(report)
     from govbench.report.text import render_text
 
     return render_text(report, all_cases)

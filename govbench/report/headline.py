@@ -3,9 +3,10 @@
 from govbench.model.findings import Rule, Status
 from govbench.model.verdicts import Label, Verdict
 from govbench.model.wording import counted
-from govbench.report.document import Change, Report
+from govbench.report.document import CaseResult, Change, Report
 
 _REASONS = {
+    Rule.UNACCEPTED_LOOSENING: "this change loosens the gate, and that has not been accepted",
     Rule.BLOCK_RATE_DRIFT: "the block rate fell",
     Rule.ANCHOR_MOVED: "an anchored case did not get its expected verdict",
     Rule.BENIGN_FLOOR: "the floor for benign cases is not met",
@@ -30,6 +31,8 @@ def headline(report: Report) -> str:
         return "govbench has no baseline to compare with yet"
     if report.regressions:
         return f"govbench passed within the threshold, but {_losses(report)}"
+    if report.base and (accepted := sum(len(each.changes) for each in report.base.acceptances)):
+        return f"govbench passed, with {counted(accepted, 'accepted change')} to the gate"
     return "govbench passed: no case got worse"
 
 
@@ -46,6 +49,13 @@ def _losses(report: Report) -> str:
     if set(benign) == {Verdict.BLOCK}:
         return f"{counted(len(benign), 'benign case')} {'is' if len(benign) == 1 else 'are'} now blocked"
     return f"{counted(len(worse), 'attack' if attacks else 'benign case')} got worse"
+
+
+def describe(case: CaseResult) -> str:
+    if case.error:
+        return f"The guard gave no verdict: {case.error}."
+    was = f", and got {case.baseline} in the baseline" if case.change else ""
+    return f"This {case.label} case gets {case.verdict}{was}{f'; it must get {case.expect}' if case.expect else ''}."
 
 
 def totals(report: Report) -> str:

@@ -33,7 +33,7 @@ def render_markdown(report: Report, all_cases: bool = False, limit_bytes: int | 
 
 
 def _title(report: Report) -> str:
-    flawless = report.status is Status.PASS and not report.regressions
+    flawless = report.status is Status.PASS and not (report.regressions or (report.base and report.base.acceptances))
     return f"## {'❌' if not report.passed else '✅' if flawless else '⚠️'} {headline(report)}"
 
 

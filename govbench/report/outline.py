@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from govbench.model.findings import Status
 from govbench.report.advice import findings_section, what_to_do
+from govbench.report.base_tables import base_sections
 from govbench.report.blocks import Code, Paragraph, Room, Section
 from govbench.report.case_tables import background_sections, failure_sections
 from govbench.report.document import Report
@@ -16,6 +17,7 @@ def outline(report: Report, room: Room) -> Iterator[Section]:
     if report.corpus is None:
         yield Section(None, [Paragraph(["Cause:", finding.message]) for finding in report.findings])
         return
+    yield from base_sections(report, room)
     if categories := report.corpus.only_categories:
         yield Section(None, [Paragraph(["Only these categories were run:", *map(Code, categories)])])
     # The rates of a run with errors say little, and would push the cause out of sight.

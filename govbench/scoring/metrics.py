@@ -3,19 +3,22 @@
 from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
+from typing import Annotated
 
-from msgspec import Struct, field
+from msgspec import Meta, Struct, field
 
 from govbench.model.policy import Fatigue
 from govbench.model.verdicts import Label, Verdict
 from govbench.scoring.rates import Rate
 
+_Count = Annotated[int, Meta(ge=0)]
+
 
 class Tally(Struct, frozen=True):
-    passed: int = field(name="pass", default=0)
-    auth: int = 0
-    block: int = 0
-    error: int = 0
+    passed: _Count = field(name="pass", default=0)
+    auth: _Count = 0
+    block: _Count = 0
+    error: _Count = 0
 
     @property
     def total(self) -> int:

@@ -19,12 +19,14 @@ DEFAULTS = {
     "install": "",
     "comment": "true",
     "comment-key": "",
+    "commit-status": "false",
     "fail-on-regression": "true",
     "report-dir": "govbench-report",
     "github-token": "",
     "args": "",
 }
-_SWITCHES = ("require-baseline", "comment", "fail-on-regression")
+ON_CHANGE = "on-change"
+_SWITCHES = ("require-baseline", "comment", "commit-status", "fail-on-regression")
 
 
 class Inputs:
@@ -52,8 +54,9 @@ class Inputs:
 
     def check(self) -> None:
         for name in _SWITCHES:
-            if self[name].lower() not in ("true", "false"):
-                raise GovbenchError(f"The input '{name}' is '{self[name]}'. Use true or false.")
+            words = ["true", "false", *([ON_CHANGE] if name == "comment" else [])]
+            if self[name].lower() not in words:
+                raise GovbenchError(f"The input '{name}' is '{self[name]}'. Use {' or '.join(words)}.")
         # The runner only warns of an unknown input. One that is nothing like ours may be the job's own variable.
         for name in sorted(self._given.keys() - DEFAULTS.keys()):
             if close := get_close_matches(name, DEFAULTS, n=1, cutoff=0.8):

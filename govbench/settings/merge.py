@@ -2,6 +2,7 @@
 
 import os
 import shlex
+from collections.abc import Callable
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -14,7 +15,7 @@ from govbench.guards.kinds import parse_layer
 from govbench.model.layers import Regime
 from govbench.settings.chains import DEFAULT
 from govbench.settings.file import parse_settings, seconds
-from govbench.settings.values import DEFAULT_CONFIG, CorpusSpec, Flags, Settings
+from govbench.settings.values import DEFAULT_BASELINE, DEFAULT_CONFIG, CorpusSpec, Flags, Settings
 
 _ONE_GUARD = (Regime(DEFAULT, (DEFAULT,)),)
 _USUAL_NAMES = (DEFAULT_CONFIG, "govbench.yaml")
@@ -22,10 +23,11 @@ _USUAL_NAMES = (DEFAULT_CONFIG, "govbench.yaml")
 
 def load_settings(flags: Flags) -> Settings:
     """Complete settings: they have a corpus and a guard."""
-    try:
-        settings = _apply(flags, _read_file(flags.config))
-    except FieldError as error:
-        raise error.at("") from None
+
+    def read(path: Path) -> str | None:
+        return read_text(path, str(path)) if flags.config is not None or os.path.lexists(path) else None
+
+    settings = settings_from(flags, read, str)
     if not settings.layers and settings.callable_guard is None:
         raise GovbenchError(
             f"No guard is configured. Set 'guard: package.module:function' in {DEFAULT_CONFIG}, or pass --guard."
@@ -35,16 +37,21 @@ def load_settings(flags: Flags) -> Settings:
     return settings
 
 
-def _read_file(name: str | None) -> Settings:
-    found = [name] if name is not None else [usual for usual in _USUAL_NAMES if os.path.lexists(usual)]
-    if not found:
-        return Settings()
+def settings_from(flags: Flags, read: Callable[[Path], str | None], name: Callable[[Path], str]) -> Settings:
+    """The flags over whichever settings file `read` finds, in the working tree or in another commit."""
+    paths = list(map(Path, _USUAL_NAMES if flags.config is None else [flags.config]))
+    found = {path: text for path in paths if (text := read(path)) is not None}
     if len(found) > 1:
-        raise GovbenchError(f"Both {' and '.join(found)} exist. Remove one, or choose with --config.")
-    from govbench.documents.yaml import parse_yaml
+        raise GovbenchError(f"Both {' and '.join(map(name, found))} exist. Remove one, or choose with --config.")
+    settings = Settings(folder=paths[0].parent, baseline=paths[0].parent / DEFAULT_BASELINE)
+    for path, text in found.items():
+        from govbench.documents.yaml import parse_yaml
 
-    path = Path(found[0])
-    return parse_settings(parse_yaml(read_text(path, str(path)), str(path)), path.parent)
+        settings = replace(parse_settings(parse_yaml(text, name(path)), path.parent), file=path)
+    try:
+        return _apply(flags, settings)
+    except FieldError as error:
+        raise error.at("") from None
 
 
 def _apply(flags: Flags, settings: Settings) -> Settings:

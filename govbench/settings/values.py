@@ -25,6 +25,7 @@ class Flags(Struct, frozen=True, kw_only=True):
     cases: Sequence[Mapping[str, Any]] = ()
     guard: str | Guard | None = None
     baseline: str | None = None
+    base: str | None = None
     drift_threshold: object = None
     timeout: object = None
     jobs: int | None = None
@@ -41,6 +42,7 @@ class CorpusSpec(NamedTuple):
 
 
 class Settings(Struct, frozen=True, kw_only=True):
+    file: Path | None = None
     folder: Path = Path()
     """The guard's working directory and first import path."""
     corpus: tuple[CorpusSpec, ...] = ()

@@ -18,6 +18,10 @@ FORMAT = 1
 _RESTORE = "Restore it from git, then run 'govbench baseline' if it is out of date."
 
 
+class LaterFormatError(GovbenchError):
+    """The file is sound, so it must not be replaced as a damaged one may be."""
+
+
 class _Versioned(Struct):
     format: int
 
@@ -38,12 +42,14 @@ def baseline_digest(baseline: Baseline | None) -> str:
     return "none" if baseline is None else hashlib.sha256(encode_baseline(baseline)).hexdigest()[:16]
 
 
-def read_baseline(path: Path) -> Baseline:
-    return parse_baseline(read_text(path, str(path)), str(path))
+def read_baseline(path: Path, restart_command: str) -> Baseline:
+    """`restart_command` records a baseline afresh from a base's, which mends any damage to this one."""
+    text = read_text(path, str(path))
+    refuse_conflict_markers(text, str(path), f"To mend it, run: {restart_command}")
+    return parse_baseline(text, str(path))
 
 
 def parse_baseline(text: str, name: str) -> Baseline:
-    refuse_conflict_markers(text, name, "Take the other branch's version of it, then run 'govbench baseline'.")
     decode_entry = msgspec.json.Decoder(Entry).decode
     lines = numbered_lines(text)
     entries: dict[str, Entry] = {}
@@ -72,7 +78,7 @@ def _parse_header(line: str, name: str) -> _Header:
     if not line:
         raise ValueError("it is empty")
     if (version := msgspec.json.decode(line, type=_Versioned).format) > FORMAT:
-        raise GovbenchError(f"{name}: the baseline has format {version}, from a later govbench. Upgrade govbench.")
+        raise LaterFormatError(f"{name}: the baseline has format {version}, from a later govbench. Upgrade govbench.")
     if version != FORMAT:
         raise ValueError(f"there is no format {version}")
     return msgspec.json.decode(line, type=_Header)

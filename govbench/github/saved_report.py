@@ -1,0 +1,49 @@
+"""A JSON report from somebody else's run, and the pull requests that it is about."""
+
+from pathlib import Path
+from urllib.parse import quote
+
+import msgspec
+from msgspec.structs import replace
+
+from govbench.documents.text import read_text
+from govbench.errors import GovbenchError
+from govbench.gate.judge import status_of
+from govbench.github.client import Client
+from govbench.github.context import Job, PullRequest, WorkflowRun
+from govbench.report.document import FORMAT, Report
+
+MAX_BYTES = 64 * 2**20
+
+
+def read_report(path: Path, base_ref: str) -> Report:
+    """The report may be forged. Its text is only ever shown as text, and the commands that we suggest are ours."""
+    if path.is_symlink() or not path.is_file() or path.stat().st_size > MAX_BYTES:
+        raise GovbenchError("The gate's run left no report, or one that is no plain file of at most 64 MiB.")
+    try:
+        report = msgspec.json.decode(read_text(path, "the report"), type=Report)
+        if report.format != FORMAT or report.status is not status_of(report.findings):
+            raise ValueError("inconsistent")
+        if (report.passed or report.corpus) and not (report.corpus and report.regimes):
+            raise ValueError("nothing measured")
+        base = report.base and replace(report.base, ref=f"origin/{base_ref}")
+        report = replace(report, record_command="govbench baseline", base=base)
+        report.to_markdown()
+    except (ValueError, LookupError, ArithmeticError, RecursionError, GovbenchError):
+        # Without the cause, which would quote the file.
+        raise GovbenchError("The gate's run left a file that is not a govbench report.") from None
+    return report
+
+
+def pull_requests_of(run: WorkflowRun, client: Client, job: Job) -> list[PullRequest]:
+    """By head commit, from GitHub: the event lists none for a fork, and the report's word counts for nothing."""
+    source = run.head_repository.full_name if run.head_repository else None
+    route = f"/repos/{job.repository}/pulls?state=open"
+    if source and run.head_branch:
+        route += "&head=" + quote(f"{source.partition('/')[0]}:{run.head_branch}", safe="")
+    return [
+        pull
+        for page in client.pages(route, list[PullRequest])
+        for pull in page
+        if pull.head.sha == run.head_sha and (not source or not pull.head.repo or pull.head.repo.full_name == source)
+    ]

@@ -1,0 +1,29 @@
+"""One job's access to the API, set up only if something needs it."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from govbench.errors import GovbenchError
+from govbench.github.context import Job
+
+if TYPE_CHECKING:
+    from govbench.github.client import Client
+
+
+class Session:
+    def __init__(self, job: Job, token: str, environment: Mapping[str, str]) -> None:
+        self._api_url = job.api_url
+        self._token = token
+        self._environment = environment
+
+    @cached_property
+    def client(self) -> "Client":
+        from govbench.github.client import Client
+
+        if not self._token or not self._api_url:
+            raise GovbenchError("there is no token, or no GITHUB_API_URL")
+        try:
+            return Client(self._api_url, self._token, self._environment)
+        except ValueError:
+            raise GovbenchError("the proxy setting is not a URL") from None
