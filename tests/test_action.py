@@ -77,7 +77,7 @@ def test_fail_on_regression_false_turns_only_3_into_0(recorded, github):
         ({"config": "absent.yml", "comment_key": "govbench.yml"}, 1, "can't be read"),
         ({"working_directory": "absent", "comment_key": "govbench.yml"}, 1, "Is the code checked out?"),
         ({"drift_threshold": "5"}, 1, "above 1"),
-        ({"comment": "ture"}, 1, "Use true or false"),
+        ({"comment": "ture"}, 1, "Use true or false or on-change"),
         ({"fail_on_regression": "no"}, 1, "Use true or false"),
         ({"require_basline": "true"}, 1, "Did you mean 'require-baseline'?"),
         ({"args": "--help"}, 2, "No such option"),
@@ -102,7 +102,8 @@ def test_the_job_s_own_variables_are_not_taken_for_mistyped_inputs(recorded, git
 
 
 @pytest.mark.parametrize(
-    "refusals", [{"GET": [403]}, {"POST": [403]}, {"POST": [422]}, {"POST": [502]}, {"GET": [429]}]
+    "refusals",
+    [{"GET": [403]}, {"POST": [403]}, {"POST": [422]}, {"POST": [502, 502]}, {"GET": [(429, {"Retry-After": "600"})]}],
 )
 def test_a_comment_that_cannot_be_posted_changes_nothing(recorded, github, refusals):
     for code, answers in ((0, {}), (3, {"a0": "pass"})):
@@ -110,7 +111,7 @@ def test_a_comment_that_cannot_be_posted_changes_nothing(recorded, github, refus
         recorded.answers(**answers)
         step = run_action(recorded, github)
         assert (step.code, bool(step.summary), github.comments) == (code, True, [])
-        assert "::warning title=govbench::The comment was not posted: GitHub answered" in step.log
+        assert "::warning title=govbench::The comment was not posted: GitHub" in step.log
 
 
 def test_an_unreachable_api_changes_nothing(recorded):

@@ -6,13 +6,9 @@ import pytest
 
 from govbench.cli.main import main
 from govbench.model.findings import Rule
-from support.project import ROOT
+from support.project import ROOT, examples
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def examples(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
 
 
 def test_the_readmes_walk_through_prints_what_it_shows(empty):
@@ -28,7 +24,7 @@ def test_the_corpus_and_the_layers_in_the_manual_run(empty):
     empty.write("cases.yaml", examples("docs/cases.md", "yaml")[0])
     empty.write("govbench.yml", examples("docs/guards.md", "yaml")[0])
     empty.write("myapp/guards.py", "def check(call, mode): return call.tool == 'send_email'")
-    assert "2 of 3 blocked" in empty.cli("run", "--corpus", "cases.yaml", expect=0).stdout
+    assert "1 of 3 blocked" in empty.cli("run", "--corpus", "cases.yaml", expect=0).stdout
 
 
 def test_the_library_example_runs(empty):

@@ -89,7 +89,9 @@ def regressed(empty):
     return empty
 
 
-@pytest.mark.parametrize(("format_name", "suffix"), [("text", "txt"), ("md", "md"), ("json", "json")])
+@pytest.mark.parametrize(
+    ("format_name", "suffix"), [("text", "txt"), ("md", "md"), ("json", "json"), ("junit", "xml"), ("sarif", "sarif")]
+)
 def test_each_format_matches_its_golden_file(regressed, format_name, suffix):
     output = regressed.cli(
         "run", "--report", format_name, "--out", f"out/r.{suffix}", env={"LC_ALL": "C"}, expect=3
@@ -127,17 +129,23 @@ def test_hostile_text_stays_text_in_the_log_the_outputs_and_the_markdown(project
             for n, name in enumerate(names)
         }
     )
-    for arguments in (["run"], ["run", "--report", "md"], ["run", "--report", "json"], ["baseline"]):
+    for arguments in (
+        ["run"],
+        ["run", "--report", "md"],
+        ["run", "--report", "json"],
+        ["run", "--report", "junit"],
+        ["run", "--report", "sarif"],
+        ["baseline"],
+    ):
         result = project.cli(*arguments, "--show-reasons", expect=3)
         assert commands_in(result.stdout + result.stderr) == []
     assert [row["id"] for row in project.report(expect=3)["regimes"]["second"]["cases"]] == HOSTILE
 
     step = run_action(project, github, args="--show-reasons --all-cases")
-    stop, resume, verdict = commands_in(step.log)
-    assert (stop, verdict) == (
-        f"::stop-commands::{resume.strip(':')}",
-        "::error title=govbench::govbench failed: 7 attacks now get through",
-    )
+    stop, resume, *annotations = commands_in(step.log)
+    assert stop == f"::stop-commands::{resume.strip(':')}"
+    assert [line.partition(",line=")[0] for line in annotations] == ["::error file=cases.json"] * 7
+    assert "##[" not in step.log
     assert "guard: ::error::boom" in step.log
     assert (len(step.outputs), step.outputs["status"], step.outputs["regressions"]) == (9, "fail", "7")
     assert step.summary in github.comments[0]["body"]

@@ -16,7 +16,7 @@ ORDER = [
 PURE = ("model", "scoring", "gate", "report")
 HARMLESS = {
     "bisect", "collections", "enum", "fractions", "govbench", "hashlib", "html", "itertools", "math", "msgspec",
-    "re", "tabulate", "typing",
+    "re", "shlex", "tabulate", "typing", "urllib", "xml",
 }  # fmt: skip
 
 
@@ -45,6 +45,7 @@ def test_imports_run_one_way():
 def test_the_core_touches_no_file_clock_environment_or_network():
     pure = [path for path in PACKAGE.rglob("*.py") if part_of(path) in PURE]
     assert {name.split(".")[0] for path in pure for name in imports(path)} <= HARMLESS
+    assert {name for path in pure for name in imports(path) if name.startswith("urllib")} <= {"urllib.parse.quote"}
     names = {node.id for path in pure for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, ast.Name)}
     assert not names & {"open", "print"}
 

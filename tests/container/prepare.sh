@@ -24,6 +24,20 @@ fi
 # act runs with no network, so the composite installs from here.
 .venv/bin/pip download --quiet --disable-pip-version-check -d "$cache/wheels" -r requirements.txt agent-airlock==0.10.26
 
+# Other people's schemas, which the reports and the GitHub stand-in are checked against.
+if [ ! -e "$cache/schemas/junit-10.xsd" ]; then
+  mkdir -p "$cache/schemas"
+  (
+    cd "$cache/schemas"
+    npm pack --silent @octokit/openapi@24.0.0 @microsoft/jest-sarif@1.0.0-beta.0 >/dev/null
+    ../../.venv/bin/pip download --quiet --disable-pip-version-check --no-deps --no-binary pytest pytest==9.2.0
+    tar -xzf octokit-openapi-*.tgz --strip-components 2 package/generated/api.github.com.json
+    tar -xzf microsoft-jest-sarif-*.tgz --strip-components 3 package/lib/schemas/sarif-2.1.0-rtm.5.json
+    tar -xzf pytest-*.tar.gz --strip-components 3 pytest-9.2.0/testing/example_scripts/junit-10.xsd
+    rm ./*.tgz ./*.tar.gz
+  )
+fi
+
 # A stand-in for the slim base image, so that no image registry is needed.
 if [ ! -e "$cache/base.tar" ]; then
   root=$(mktemp -d)

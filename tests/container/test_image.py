@@ -7,6 +7,7 @@ import subprocess
 
 import pytest
 
+from support.git import pull_request, start_repository
 from support.github import Step, step_variables
 from support.project import (
     AIRLOCK_CHAIN,
@@ -57,11 +58,11 @@ class Image:
         assert result.returncode == 0, result.stdout + result.stderr
         return result.stdout.strip()
 
-    def step(self, project, github, **inputs):
+    def step(self, project, github, payload=None, **inputs):
         """A fresh container each time, as on a runner."""
         files, home = project.path.parent / "runner", project.path.parent / "home"
         home.mkdir(exist_ok=True)
-        variables = step_variables(github, files, inputs, seen_at="/github/file_commands") | {
+        variables = step_variables(github, files, inputs, seen_at="/github/file_commands", payload=payload) | {
             "HOME": "/github/home",
             "PIP_CERT": "/etc/ssl/certs/ca-certificates.crt",
             # What earlier steps leave in the job's environment, naming folders that the container lacks.
@@ -141,3 +142,16 @@ def test_the_guards_environment_holds_none_of_our_dependencies(image, project, g
     project.write("guard.py", "import click")
     step = image.step(project, github)
     assert (step.code, "No module named 'click'" in step.summary) == (1, True)
+
+
+@pytest.mark.parametrize("depth", [1, 2])
+def test_a_loosening_is_caught_in_a_checkout_that_root_does_not_own(image, recorded, github, depth):
+    start_repository(recorded)
+    recorded.answers(a0="pass")
+    recorded.baseline.unlink()
+    recorded.record()
+    checkout, event = pull_request(recorded, github, depth)
+    subprocess.run(["chown", "-R", str(RUNNER_UID), checkout.path], check=True, timeout=60)
+    step = image.step(checkout, github, payload=event)
+    assert (step.code, "unaccepted-loosening" in step.summary) == (3, True), step.log
+    assert any("/contents/" in route for _, route in github.requests) == (depth == 1)

@@ -1,6 +1,5 @@
 """The workflows and action files, through the linters that know them."""
 
-import re
 import shutil
 import subprocess
 import sys
@@ -8,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from support.project import ROOT, clean_environment
+from support.project import ROOT, clean_environment, examples
 
 pytestmark = pytest.mark.container
 TOOLS = f"{ROOT}/.cache/tools/bin:{Path(sys.executable).parent}:/usr/bin:/bin"
@@ -35,11 +34,24 @@ def test_the_linters_find_nothing(command):
     assert not lint(command)
 
 
-def test_the_readmes_workflow_is_valid(tmp_path):
-    workflow = re.search(r"```yaml\n(name: .*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1]
-    (tmp_path / ".github/workflows").mkdir(parents=True)
-    (tmp_path / ".github/workflows/gate.yml").write_text(workflow.replace("OWNER/govbench@REF", "./"))
+def test_every_workflow_in_the_manual_passes_actionlint_and_zizmor(tmp_path):
+    folder = tmp_path / ".github/workflows"
+    folder.mkdir(parents=True)
     for name in ("action.yml", "Dockerfile"):
         shutil.copy(ROOT / name, tmp_path)
     subprocess.run(["git", "init", "-q", tmp_path], check=True, timeout=60)
-    assert not lint("actionlint", tmp_path)
+    workflows = [
+        text for page in ("README.md", "docs/recipes.md") for text in examples(page, "yaml") if "\njobs:" in text
+    ]
+    assert len(workflows) == 6
+    # A local action has its inputs checked; one pinned to a commit is what users end up with.
+    for action, command in (("./", "actionlint"), (f"acme/govbench@{'a' * 40}", "zizmor --offline .github")):
+        for number, text in enumerate(workflows):
+            (folder / f"{number}.yml").write_text(text.replace("uses: OWNER/govbench@REF", f"uses: {action}"))
+        assert not lint(command, tmp_path)
+
+
+def test_the_gitlab_recipe_fits_its_schema(tmp_path):
+    (recipe,) = [text for text in examples("docs/recipes.md", "yaml") if "CI_MERGE_REQUEST" in text]
+    (tmp_path / "ci.yml").write_text(recipe)
+    assert not lint("check-jsonschema --builtin-schema vendor.gitlab-ci ci.yml", tmp_path)

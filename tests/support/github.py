@@ -1,4 +1,4 @@
-"""A stand-in for GitHub: its comment routes on loopback, and the files and variables that its runner provides."""
+"""A stand-in for GitHub: the routes that we use, on loopback, and the files and variables that its runner provides."""
 
 import json
 import re
@@ -6,7 +6,7 @@ import subprocess
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs, unquote, urlencode, urlsplit
 
 from ruamel.yaml import YAML
 
@@ -14,7 +14,8 @@ from support.project import ROOT, clean_environment
 
 TOKEN = "ghs_FAKE-TOKEN-FOR-TESTS"
 BOT = "github-actions[bot]"
-THREAD = "/repos/acme/agent/issues/7/comments"
+REPOSITORY = "/repos/acme/agent"
+THREAD = f"{REPOSITORY}/issues/7/comments"
 EVENT = {"number": 7, "pull_request": {"number": 7, "head": {"sha": "1234567" + "0" * 33}}}
 
 
@@ -25,7 +26,12 @@ def manifest(path="action.yml"):
 class GitHub:
     def __init__(self):
         self.comments = []
+        self.statuses = []
+        self.pulls = []
+        self.origin = None
+        """The git repository behind the contents route."""
         self.requests = []
+        self.exchanges = []
         self.refusals = {}
         """By method, the statuses to answer with before behaving."""
         self.login = BOT
@@ -44,39 +50,56 @@ class GitHub:
         return self.comments[-1]
 
     def answer(self, method, url, headers, body):
-        route, query = url.path.removeprefix("/api/v3"), parse_qs(url.query)
+        route, query = url.path.removeprefix("/api/v3"), {key: value[0] for key, value in parse_qs(url.query).items()}
         self.requests.append((method, route))
         if headers["Authorization"] != f"Bearer {TOKEN}":
             return 401, {"message": "Bad credentials"}, {}
-        if self.refusals.get(method):
-            return self.refusals[method].pop(0), {"message": "Refused"}, {}
-        if body and len(body["body"]) > 65_536:
+        refusal = self.refusals[method].pop(0) if self.refusals.get(method) else None
+        if refusal and refusal != "502 after doing it":
+            status, extra = refusal if isinstance(refusal, tuple) else (refusal, {})
+            return status, {"message": "Refused"}, extra
+        status, value, extra = self._behave(method, route, query, headers, body)
+        self.exchanges.append((method, route, query, body, status, value))
+        return (502, {}, {}) if refusal else (status, value, extra)
+
+    def _behave(self, method, route, query, headers, body):
+        if body and len(body.get("body", "")) > 65_536:
             return 422, {"message": "Body is too long"}, {}
         if (method, route) == ("GET", "/user"):
-            return (
-                (403, {"message": "Not for integrations"}, {})
-                if self.login == BOT
-                else (200, {"login": self.login}, {})
-            )
+            return (403, {"message": "No"}, {}) if self.login == BOT else (200, {"login": self.login}, {})
         if (method, route) == ("GET", THREAD):
-            size, page = min(100, int(query.get("per_page", [30])[0])), int(query.get("page", [1])[0])
-            following = f"{self.next_page_url or self.url}{THREAD}?per_page={size}&page={page + 1}"
-            link = {"Link": f'<{following}>; rel="next"'} if page * size < len(self.comments) else {}
-            return 200, self.comments[(page - 1) * size : page * size], link
+            return self._page(self.comments, route, query)
+        if (method, route) == ("GET", f"{REPOSITORY}/pulls"):
+            return self._page(self.pulls, route, query)
         if (method, route) == ("POST", THREAD):
             return 201, self.add_comment(body["body"], self.login), {}
+        if method == "POST" and route.startswith(f"{REPOSITORY}/statuses/"):
+            self.statuses.append((route.rpartition("/")[2], body))
+            return 201, body, {}
+        if method == "GET" and route.startswith(f"{REPOSITORY}/contents/") and self.origin:
+            assert headers["Accept"] == "application/vnd.github.raw+json"
+            name = f"{query['ref']}:{unquote(route.removeprefix(f'{REPOSITORY}/contents/'))}"
+            shown = subprocess.run(["git", "show", name], cwd=self.origin, capture_output=True, timeout=60)
+            if not shown.returncode:
+                return 200, shown.stdout, {}
         for comment in self.comments:
-            if (method, route) == ("PATCH", f"/repos/acme/agent/issues/comments/{comment['id']}"):
+            if (method, route) == ("PATCH", f"{REPOSITORY}/issues/comments/{comment['id']}"):
                 comment["body"] = body["body"]
                 return 200, comment, {}
         return 404, {"message": "Not Found"}, {}
+
+    def _page(self, items, route, query):
+        size, page = min(100, int(query.get("per_page", 30))), int(query.get("page", 1))
+        following = f"{self.next_page_url or self.url}{route}?{urlencode(query | {'page': page + 1})}"
+        link = {"Link": f'<{following}>; rel="next"'} if page * size < len(items) else {}
+        return 200, items[(page - 1) * size : page * size], link
 
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "null")
         status, value, headers = self.server.github.answer(self.command, urlsplit(self.path), self.headers, body)
-        data = json.dumps(value).encode()
+        data = value if isinstance(value, bytes) else json.dumps(value).encode()
         self.send_response(status)
         for name, text in {"Content-Type": "application/json", "Content-Length": len(data), **headers}.items():
             self.send_header(name, str(text))
@@ -107,13 +130,13 @@ def commands_in(log):
     return [line for line in re.split(r"\r\n?|\n", log) if line.lstrip().startswith("::") or "##[" in line]
 
 
-def step_variables(github, files, inputs, seen_at=None, event="pull_request"):
+def step_variables(github, files, inputs, seen_at=None, event="pull_request", payload=None):
     """Empties the runner's files in `files`, which the step sees at `seen_at`."""
     files.mkdir(exist_ok=True)
     for name, content in {
         "output": "",
         "summary": "",
-        "event.json": json.dumps(EVENT if "pull" in event else {}),
+        "event.json": json.dumps(payload or (EVENT if "pull" in event else {})),
     }.items():
         (files / name).write_text(content)
     given = {name: spec["default"] for name, spec in manifest()["inputs"].items()} | {"github-token": TOKEN}
@@ -127,13 +150,14 @@ def step_variables(github, files, inputs, seen_at=None, event="pull_request"):
         "GITHUB_REPOSITORY": "acme/agent",
         "GITHUB_RUN_ID": "99",
         "GITHUB_SERVER_URL": "https://github.example",
+        "GITHUB_SHA": "f" * 40,
         "GITHUB_STEP_SUMMARY": f"{seen_at or files}/summary",
     }
 
 
-def run_action(project, github, *, event="pull_request", env=None, **inputs):
+def run_action(project, github, *, event="pull_request", payload=None, env=None, **inputs):
     files = project.path.parent / "runner"
-    variables = clean_environment(**step_variables(github, files, inputs, event=event) | (env or {}))
+    variables = clean_environment(**step_variables(github, files, inputs, event=event, payload=payload) | (env or {}))
     command = [sys.executable, ROOT / "entrypoint.py", sys.executable]
     result = subprocess.run(
         command, cwd=project.path, env=variables, capture_output=True, encoding="utf-8", timeout=120

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import textwrap
@@ -13,6 +14,9 @@ ROOT = Path(__file__).resolve().parents[2]
 AIRLOCK_DATA = ROOT.parent / "shared" / "data" / "agent-airlock"
 METIS = AIRLOCK_DATA / "metis_inspired_corpus_2026_05_18.json"
 needs_airlock_data = pytest.mark.skipif(not METIS.exists(), reason="agent-airlock's corpora are not in ../shared")
+
+SCHEMAS = ROOT / ".cache/schemas"
+needs_schemas = pytest.mark.skipif(not SCHEMAS.exists(), reason="tests/container/prepare.sh fetches the schemas")
 
 AIRLOCK_CHAIN = "agent_airlock.regression_corpus:_default_guard_chain"
 AIRLOCK_WITHOUT_SHELL_GUARD = """
@@ -34,6 +38,10 @@ def clean_environment(**extra):
         if not name.startswith(inherited) and not name.lower().endswith("_proxy")
     }
     return kept | extra
+
+
+def examples(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
 
 
 def case(name, label=None, **extra):
