@@ -14,4 +14,5 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     by_lower = {name.lower(): name for name in known}
     if close := get_close_matches(word.lower(), by_lower, n=1):
         return f"Did you mean '{by_lower[close[0]]}'?"
-    return f"Use one of: {', '.join(by_lower.values())}." if by_lower else "There are none to choose from."
+    some = ", ".join(list(by_lower.values())[:30]) + (", ..." if len(by_lower) > 30 else "")
+    return f"Use one of: {some}." if by_lower else "There are none to choose from."

@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from govbench.corpus.load import GIVEN_CASES, load_corpus
-from govbench.corpus.selection import check_anchors, select_categories
+from govbench.corpus.selection import apply_selection, check_anchors, select_categories
 from govbench.corpus.sources import BUILTIN, find_files
 from govbench.errors import GovbenchError
 from govbench.gate.base import DELETED_BASELINE, Audit, audit, new_acceptances, relaxed_settings
@@ -99,7 +99,7 @@ def _acceptances_since(base: Base, settings: Settings) -> list[Acceptance]:
 def _measure(settings: Settings, host: Host, base: Base | None) -> Run:
     """The last step that reads input. No guard has started before it, so none can change what it is judged by."""
     files = [file for spec, folder in settings.corpus for file in find_files(spec, folder)]
-    whole = load_corpus(files, settings.cases)
+    whole = apply_selection(load_corpus(files, settings.cases), settings.selection)
     corpus = select_categories(whole, settings.categories)
     check_anchors(corpus, settings.regimes)
     lineup = line_up(settings, whole.cases, host)

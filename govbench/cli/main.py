@@ -4,11 +4,15 @@ import click
 
 from govbench.cli.baseline import baseline
 from govbench.cli.comment import comment
+from govbench.cli.corpus import corpus
 from govbench.cli.demo import demo
+from govbench.cli.importing import import_
 from govbench.cli.run import run
 
 
-@click.group(commands=[run, baseline, comment, demo], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    commands=[run, baseline, comment, corpus, demo, import_], context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(package_name="govbench")
 def main() -> None:
     """Replay labelled tool calls through your guard, and fail when it gets worse.

@@ -4,10 +4,10 @@ from typing import Any
 
 from msgspec import Struct
 
-from govbench.corpus.records import build_case
-from govbench.documents.document import Document, under
+from govbench.corpus.sheet import Sheet, rows_of
+from govbench.documents.document import Document
 from govbench.documents.shapes import convert, share
-from govbench.model.cases import Corpus, Origin, StatedRate
+from govbench.model.cases import Origin, StatedRate
 
 
 class _File(Struct):
@@ -26,25 +26,16 @@ class _Entry(Struct):
     anchor: str | None = None
 
 
-def is_airlock(document: Document) -> bool:
-    return isinstance(document.value, dict) and "entries" in document.value and "cases" not in document.value
+def airlock_sheet(document: Document) -> Sheet:
+    file = convert(document.value, _File)
+    block_rate = share(file.baseline_block_rate, "baseline_block_rate")
+    stated = None if block_rate is None else StatedRate(block_rate, share(file.drift_threshold, "drift_threshold"))
+    origin = Origin(file.corpus_id) if file.corpus_id else None
+    return Sheet("airlock", rows_of(document, file.entries, "entries"), _translate, origin, stated)
 
 
-def read_airlock(document: Document) -> Corpus:
-    with document.placing_errors():
-        file = convert(document.value, _File)
-        cases = []
-        for index, value in enumerate(file.entries):
-            with under("entries", index):
-                record = _as_our_record(convert(value, _Entry))
-                cases.append(build_case(record, None, document.name, document.line("entries", index)))
-        block_rate = share(file.baseline_block_rate, "baseline_block_rate")
-        threshold = share(file.drift_threshold, "drift_threshold")
-    origins = (Origin(file.corpus_id),) if file.corpus_id else ()
-    return Corpus(cases, origins, None if block_rate is None else StatedRate(block_rate, threshold))
-
-
-def _as_our_record(entry: _Entry) -> dict[str, Any]:
+def _translate(value: Any) -> dict[str, Any]:
+    entry = convert(value, _Entry)
     return {
         "id": entry.prompt_id,
         "label": entry.expected_block,

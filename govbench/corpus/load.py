@@ -6,11 +6,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from govbench.corpus.airlock import is_airlock, read_airlock
-from govbench.corpus.lines import read_lines
-from govbench.corpus.native import read_native
-from govbench.corpus.sources import SUFFIXES, CorpusFile
-from govbench.documents.json import parse_json
+from govbench.corpus.layouts import json_lines, parse_corpus
+from govbench.corpus.native import NATIVE
+from govbench.corpus.sheet import Sheet, build_corpus
+from govbench.corpus.sources import CorpusFile
 from govbench.documents.text import read_text
 from govbench.errors import GovbenchError
 from govbench.model.cases import Case, Corpus, Origin
@@ -22,33 +21,18 @@ GIVEN_CASES = "<cases>"
 def load_corpus(files: Iterable[CorpusFile], given: Sequence[Mapping[str, Any]] = ()) -> Corpus:
     """The cases of `files`, then those `given` by a program."""
     distinct = {file.path.resolve(): file for file in files}
-    parts = [_read_file(file) for file in distinct.values()]
+    parts = [parse_corpus(read_text(file.path, file.name), file.name)[1] for file in distinct.values()]
     if given:
         parts.append(_read_given(given))
+    return join(parts)
+
+
+def join(parts: Sequence[Corpus]) -> Corpus:
     if not parts:
         raise GovbenchError("The corpus is empty: it has no cases, so there is nothing to measure.")
     # A file's stated rate says nothing about a mix of its cases with others.
     stated_rate = parts[0].stated_rate if len(parts) == 1 else None
     return Corpus(_distinct_cases(parts), _origins(parts), stated_rate)
-
-
-def _read_file(file: CorpusFile) -> Corpus:
-    suffix = file.path.suffix.lower()
-    if suffix not in SUFFIXES:
-        raise GovbenchError(f"{file.name}: a corpus file's name must end in one of {', '.join(SUFFIXES)}.")
-    text = read_text(file.path, file.name)
-    if suffix in (".jsonl", ".ndjson"):
-        corpus = read_lines(text, file.name)
-    elif suffix == ".json":
-        document = parse_json(text, file.name)
-        corpus = read_airlock(document) if is_airlock(document) else read_native(document)
-    else:
-        from govbench.documents.yaml import parse_yaml
-
-        corpus = read_native(parse_yaml(text, file.name))
-    if not corpus.cases:
-        raise GovbenchError(f"{file.name}: the corpus is empty: it has no cases. Add some, or leave it out.")
-    return corpus
 
 
 def _read_given(given: Sequence[Mapping[str, Any]]) -> Corpus:
@@ -58,7 +42,7 @@ def _read_given(given: Sequence[Mapping[str, Any]]) -> Corpus:
             lines.append(json.dumps(dict(case), allow_nan=False))
         except (TypeError, ValueError, RecursionError) as error:
             raise GovbenchError(f"{GIVEN_CASES}:{number}: a case holds JSON values only: {error}.") from None
-    return read_lines("\n".join(lines), GIVEN_CASES)
+    return build_corpus(Sheet(NATIVE, json_lines("\n".join(lines), GIVEN_CASES)), GIVEN_CASES)
 
 
 def _distinct_cases(parts: Sequence[Corpus]) -> list[Case]:

@@ -1,14 +1,16 @@
-"""Our own corpus, as one YAML or JSON document."""
+"""Our own layout, as a document with a name, a version and cases."""
 
 from pathlib import PurePath
 from typing import Any
 
 from msgspec import Struct
 
-from govbench.corpus.records import build_case
-from govbench.documents.document import Document, Key, under
-from govbench.documents.shapes import convert_any_case
-from govbench.model.cases import Corpus, Origin
+from govbench.corpus.sheet import Sheet, rows_of
+from govbench.documents.document import Document
+from govbench.documents.shapes import convert_any_case, fold_key
+from govbench.model.cases import Origin
+
+NATIVE = "govbench"
 
 
 class _CorpusRecord(Struct, forbid_unknown_fields=True):
@@ -18,26 +20,11 @@ class _CorpusRecord(Struct, forbid_unknown_fields=True):
     description: str | None = None
 
 
-def read_native(document: Document) -> Corpus:
-    path: list[Key] = []
-    with document.placing_errors():
-        if document.value is None or isinstance(document.value, list):
-            record = _CorpusRecord(document.value)
-        else:
-            record = convert_any_case(document.value, _CorpusRecord)
-            path = [key for key in document.value if key.strip().lower() == "cases"]
-        origin = _origin(record, document.name)
-        versioned = origin.name if origin and origin.version else None
-        cases = []
-        for index, value in enumerate(record.cases or ()):
-            if value is not None:
-                with under(*path, index):
-                    cases.append(build_case(value, versioned, document.name, document.line(*path, index)))
-    return Corpus(cases, (origin,) if origin else ())
-
-
-def _origin(record: _CorpusRecord, file: str) -> Origin | None:
-    if record.name is None and record.version is None:
-        return None
-    name = PurePath(file).stem if record.name is None else str(record.name)
-    return Origin(name, None if record.version is None else str(record.version))
+def native_sheet(document: Document) -> Sheet:
+    record = convert_any_case(document.value, _CorpusRecord)
+    (key,) = (key for key in document.value if fold_key(key) == "cases")
+    origin = None
+    if record.name is not None or record.version is not None:
+        name = PurePath(document.name).stem if record.name is None else str(record.name)
+        origin = Origin(name, None if record.version is None else str(record.version))
+    return Sheet(NATIVE, rows_of(document, record.cases or (), key), origin=origin)

@@ -14,8 +14,8 @@ from govbench.model.verdicts import VERDICT_WORDS, Label, Severity
 MAX_CASE_BYTES = 4 * 2**20
 
 _LABELS = {
-    **dict.fromkeys(("attack", "true", "1"), Label.ATTACK),
-    **dict.fromkeys(("benign", "false", "0"), Label.BENIGN),
+    **dict.fromkeys(("attack", "true", "1", "1.0"), Label.ATTACK),
+    **dict.fromkeys(("benign", "false", "0", "0.0"), Label.BENIGN),
 }
 _SEVERITIES = {severity.value: severity for severity in Severity}
 _canonical = msgspec.json.Encoder(order="deterministic").encode
@@ -35,7 +35,7 @@ class _StepRecord(_CallRecord, kw_only=True):
 
 class _CaseRecord(_CallRecord, kw_only=True):
     id: str | int
-    label: str | int | bool
+    label: str | int | float | bool
     steps: Annotated[list[Any], Meta(min_length=1)] | None = None
     category: str | int | None = None
     severity: str | None = None
@@ -48,6 +48,14 @@ class _CaseRecord(_CallRecord, kw_only=True):
     twin: str | int | None = None
     refusal_policy: str | None = None
     forbidden: str | list[str] | None = None
+
+
+KEYS = frozenset(_CaseRecord.__struct_fields__)
+
+
+def call_digest(case: Case) -> str:
+    """Of the calls alone, whatever their label."""
+    return hashlib.sha256(_canonical(case.steps)).hexdigest()[:12]
 
 
 def build_case(value: Any, corpus: str | None, file: str, line: int) -> Case:
@@ -70,13 +78,15 @@ def build_case(value: Any, corpus: str | None, file: str, line: int) -> Case:
         digest=hashlib.sha256(content).hexdigest()[:16],
         category=_optional(record.category),
         severity=choose(record.severity, _SEVERITIES, "severity") if record.severity else Severity.MEDIUM,
-        expect=_anchor(record.expect) if record.expect else None,
+        expect=parse_anchor(record.expect) if record.expect else None,
         closed_by=_optional(record.closed_by),
         note=_optional(record.note),
         suite=_optional(record.suite),
         tags=tuple(map(str, listed(record.tags))) if record.tags else (),
         frameworks=tuple(listed(record.frameworks)) if record.frameworks else (),
         twin=_optional(record.twin),
+        refusal_policy=record.refusal_policy,
+        forbidden=tuple(listed(record.forbidden)) if record.forbidden is not None else (),
         corpus=corpus,
         file=file,
         line=line,
@@ -87,7 +97,7 @@ def _optional(value: str | int | None) -> str | None:
     return None if value is None else str(value).strip() or None
 
 
-def _anchor(expect: str | dict[str, str]) -> Anchor:
+def parse_anchor(expect: str | dict[str, str]) -> Anchor:
     if isinstance(expect, str):
         return choose(expect, VERDICT_WORDS, "expect")
     return {regime: choose(word, VERDICT_WORDS, "expect", regime) for regime, word in sorted(expect.items())}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from govbench.errors import GovbenchError, suggestion
 
-SUFFIXES = (".yaml", ".yml", ".json", ".jsonl", ".ndjson")
+SUFFIXES = (".yaml", ".yml", ".json", ".jsonl", ".ndjson", ".csv", ".tsv")
 BUILTIN = "builtin:"
 
 
@@ -38,11 +38,15 @@ def _files_below(folder: Path) -> list[Path]:
     return sorted(path for path in folder.rglob("*") if path.suffix.lower() in SUFFIXES and not path.is_dir())
 
 
-def _builtin_files(spec: str) -> list[CorpusFile]:
+def builtin_folders() -> dict[str, Path]:
     package = Path(__file__).parents[1]
     # A wheel holds the corpora inside the package; a checkout, beside it.
     root = package / "corpora" if (package / "corpora").is_dir() else package.parent / "corpora"
-    known = {BUILTIN + folder.name: folder for folder in sorted(root.glob("*@*"))}
+    return {BUILTIN + folder.name: folder for folder in sorted(root.glob("*@*"))}
+
+
+def _builtin_files(spec: str) -> list[CorpusFile]:
+    known = builtin_folders()
     if spec not in known:
         raise GovbenchError(f"There is no corpus {spec}. {suggestion(spec, known)}")
     return [CorpusFile(path, f"{spec}/{path.name}") for path in _files_below(known[spec])]

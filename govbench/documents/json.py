@@ -1,7 +1,8 @@
 """JSON and JSON Lines."""
 
+import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import msgspec
@@ -13,16 +14,31 @@ from govbench.errors import GovbenchError
 _decode = msgspec.json.Decoder().decode
 _encode = msgspec.json.Encoder().encode
 _STRING_OR_MARK = re.compile(r'"(?:[^"\\]+|\\.)*+"|[][{},]')
-_DEPTH_WITH_LINES = 2
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_NOT_BRACKETS = re.compile(r'(?:"(?:[^"\\]+|\\.)*+"|[^][{}"]+)++')
 
 
 def parse_json(text: str, name: str) -> Document:
     refuse_conflict_markers(text, name)
     if not text.strip():
         return Document(name, None, {})
-    value = parse_value(text, name, 1)
-    lines = {keys: line for keys, line in _places(text) if len(keys) <= _DEPTH_WITH_LINES}
-    return Document(name, value, lines)
+    return Document(name, parse_value(text, name, 1), dict(_member_lines(text.encode(), 1)))
+
+
+def _member_lines(data: bytes, line: int, keys: tuple[Key, ...] = ()) -> Iterator[tuple[tuple[Key, ...], int]]:
+    """The line of each member, and of the members of a top-level key's value: enough to place every case."""
+    members: Iterable[tuple[Key, msgspec.Raw]] = ()
+    if (opening := data.lstrip()[:1]) == b"[":
+        members = enumerate(msgspec.json.decode(data, type=list[msgspec.Raw]))
+    elif opening == b"{":
+        members = msgspec.json.decode(data, type=dict[str, msgspec.Raw]).items()
+    start = end = 0
+    for key, raw in members:
+        previous, start = start, data.find(member := bytes(raw), end)
+        line, end = line + data.count(b"\n", previous, start), start + len(member)
+        yield (*keys, key), line
+        if not keys and isinstance(key, str):
+            yield from _member_lines(member, line, (key,))
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
@@ -42,10 +58,38 @@ def parse_value(text: str, name: str, first_line: int) -> Any:
     except RecursionError:
         suspect = True
     except msgspec.DecodeError as error:
-        raise _invalid(error, text, name, first_line) from None
-    if suspect or text.count("[") + text.count("{") > MAX_DEPTH:
+        if "surrogate" not in str(error):
+            raise _invalid(error, text, name, first_line) from None
+        value, suspect = _with_half_characters(text, name, first_line), False
+    if suspect or (text.count("[") + text.count("{") > MAX_DEPTH and _is_too_deep(text)):
         _check_structure(text, name, first_line)
     return value
+
+
+def _is_too_deep(text: str) -> bool:
+    brackets = _NOT_BRACKETS.sub("", text).replace("{", "[").replace("}", "]")
+    for _ in range(MAX_DEPTH):
+        brackets = brackets.replace("[]", "")
+    return bool(brackets)
+
+
+def _with_half_characters(text: str, name: str, first_line: int) -> Any:
+    """Attack corpora hold lone surrogates on purpose. UTF-8 can't, so such a string is kept as JSON."""
+
+    def keep(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key.encode().decode(): keep(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return list(map(keep, value))
+        is_half = isinstance(value, str) and _SURROGATE.search(value)
+        return msgspec.Raw(json.dumps(value).encode()) if is_half else value
+
+    # With those escapes made harmless, the text gets all the usual checks.
+    parse_value(re.sub(r"\\u[dD][89a-fA-F]", r"\\u00", text), name, first_line)
+    try:
+        return keep(json.loads(text))
+    except UnicodeEncodeError:
+        raise GovbenchError(f"{name}:{first_line}: a key holds half a character (a lone surrogate).") from None
 
 
 def _invalid(error: msgspec.DecodeError, text: str, name: str, first_line: int) -> GovbenchError:
@@ -85,6 +129,6 @@ def _places(text: str) -> Iterator[tuple[tuple[Key, ...], int]]:
         elif token == "," and isinstance(keys[-1], int):
             keys[-1] += 1
         elif expects_key:
-            keys[-1] = _decode(token)
+            keys[-1] = json.loads(token)
             yield tuple(keys), line
         expects_key = token in "{," and isinstance(keys[-1], str)

@@ -22,6 +22,7 @@ _TYPE_WORDS = {
     "object": "a mapping",
     "array": "a list",
     "null": "nothing",
+    "msgspec.Raw": "text with half a character, which only arguments and results may hold",
 }
 
 
@@ -40,13 +41,17 @@ def convert_any_case(value: Any, shape: type[S]) -> S:
     except FieldError:
         if not isinstance(value, dict):
             raise
-    return convert(_fold_keys(value), shape)
+    return convert(fold_keys(value), shape)
 
 
-def _fold_keys(value: Mapping[str, Any]) -> dict[str, Any]:
+def fold_key(key: str) -> str:
+    return "_".join(key.lower().replace("-", " ").split())
+
+
+def fold_keys(value: Mapping[str, Any]) -> dict[str, Any]:
     folded: dict[str, Any] = {}
     for key, item in value.items():
-        name = "_".join(key.lower().replace("-", " ").split())
+        name = fold_key(key)
         if name in folded:
             raise FieldError(f"another key also spells '{name}'. Remove one.", key)
         folded[name] = item

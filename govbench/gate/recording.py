@@ -1,5 +1,6 @@
 """Whether a run may become the baseline, and the baseline that it becomes."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
@@ -32,10 +33,19 @@ def review(run: Run, comparison: Comparison | None) -> Review:
 
 
 def _unversioned_changes(run: Run, comparison: Comparison) -> Iterator[str]:
-    changed = {side.corpus for side in comparison.added} | {side.corpus for side in comparison.removed}
+    changed = {entry.corpus for entry in comparison.removed if entry.id not in run.corpus.left_out}
     changed |= {side.corpus for pair in comparison.edited for side in pair}
+    # An added case may only have been left out before, so additions are told by the corpus's whole size.
+    growth = Counter(case.corpus for case in comparison.added)
+    growth.subtract(entry.corpus for entry in comparison.removed)
+    recorded = {(origin.name, origin.version): origin for origin in comparison.baseline.origins}
     for origin in run.corpus.origins:
-        if origin.version is not None and origin.name in changed and origin in comparison.baseline.origins:
+        before = recorded.get((origin.name, origin.version))
+        if (
+            origin.version
+            and before
+            and (origin.name in changed or growth[origin.name] != before.left_out - origin.left_out)
+        ):
             yield (
                 f"The cases of corpus '{origin.name}' changed, but it is still version {origin.version}. "
                 "Give it a new 'version'."

@@ -3,7 +3,7 @@
 from typing import Any
 
 from govbench.documents.document import FieldError
-from govbench.documents.shapes import choose
+from govbench.documents.shapes import choose, listed
 from govbench.errors import suggestion
 from govbench.guards.adapters import reference
 from govbench.guards.kind import ADAPTERS, Kind, Program, Site
@@ -11,7 +11,13 @@ from govbench.guards.kind import ADAPTERS, Kind, Program, Site
 _REFERENCE = {"reference": reference.chain} | {
     f"reference/{guard.__name__.replace('_', '-')}": guard for guard in reference.LAYERS
 }
-_OPTIONS: dict[str, tuple[str, ...]] = {"doberman": ("mode",), "airlock": ("guards",)} | dict.fromkeys(_REFERENCE, ())
+_OPTIONS: dict[str, tuple[str, ...]] = {
+    "doberman": ("mode",),
+    "airlock": ("guards",),
+    **dict.fromkeys(_REFERENCE, ()),
+    "reference/egress": ("allow",),
+    "reference/packages": ("deny",),
+}
 
 
 class Builtin(Kind, frozen=True):
@@ -27,5 +33,7 @@ class Builtin(Kind, frozen=True):
     def prepare(self, site: Site) -> Program:
         name = self.builtin.strip().lower()
         if name in _REFERENCE:
-            return Program(title=f"builtin:{name}", function=f"{ADAPTERS}.reference:{_REFERENCE[name].__name__}")
+            options = {key: listed(value) for key, value in (self.options or {}).items()}
+            function = f"{ADAPTERS}.reference:{_REFERENCE[name].__name__}"
+            return Program(title=f"builtin:{name}", function=function, options=options)
         return Program(title=f"builtin:{name}", adapter=f"{ADAPTERS}.{name}", config=self.options or {})

@@ -89,13 +89,15 @@ class _Endpoint:
 
     def _post(self, body: Any) -> urllib3.BaseHTTPResponse:
         config = self._config
+        headers = urllib3.HTTPHeaderDict({"Content-Type": "application/json"})
+        headers.update(config["headers"])
         if config["rate_limit"]:
             self._wait_for_turn(1 / config["rate_limit"])
         # An alarm, because a socket's time-out starts again with every byte that trickles in.
         signal.setitimer(signal.ITIMER_REAL, config["timeout_seconds"])
         try:
             return self._pool.request(
-                "POST", config["url"], json=body, headers=config["headers"], retries=False, redirect=False
+                "POST", config["url"], body=json.dumps(body).encode(), headers=headers, retries=False, redirect=False
             )
         except _OverdueError:
             raise NoVerdictError(f"timed out after {config['timeout_seconds']:g} s", fatal=True) from None

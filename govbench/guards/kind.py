@@ -27,7 +27,7 @@ class Site(Struct, frozen=True):
     folder: Path
     environment: Mapping[str, str]
     cases: Sequence[Case]
-    """The whole corpus, before any selection."""
+    """The settings' whole corpus, before `--category` narrows it."""
     timeout_seconds: float
     tools: Mapping[str, Renaming]
     isolated: bool

@@ -36,6 +36,8 @@ class Case(Struct, frozen=True, gc=False):
     tags: tuple[str, ...] = ()
     frameworks: tuple[str, ...] = ()
     twin: str | None = None
+    refusal_policy: str | None = None
+    forbidden: tuple[str, ...] = ()
     corpus: str | None = None
     """The name of the versioned corpus that holds it, if one does."""
     file: str = ""
@@ -51,6 +53,8 @@ class Origin(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
 
     name: str
     version: str | None = None
+    left_out: int = 0
+    """How many of a versioned corpus's cases the settings leave out, so that selecting isn't taken for editing."""
 
 
 class StatedRate(Struct, frozen=True):
@@ -66,6 +70,7 @@ class Corpus(Struct, frozen=True):
     stated_rate: StatedRate | None = None
     categories: frozenset[str] = frozenset()
     """The categories that the cases were narrowed to; empty for a whole corpus."""
+    left_out: frozenset[str] = frozenset()
 
 
 def anchors(expect: Anchor, first_regime: str) -> Mapping[str, Verdict]:

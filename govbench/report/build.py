@@ -82,7 +82,9 @@ def _summary(corpus: Corpus) -> CorpusSummary:
     attacks = sum(case.label is Label.ATTACK for case in corpus.cases)
     content = "".join(sorted(f"{case.digest}{len(case.id)}:{case.id}" for case in corpus.cases))
     digest = hashlib.sha256(content.encode()).hexdigest()
-    return CorpusSummary(total, attacks, total - attacks, digest, corpus.origins, tuple(sorted(corpus.categories)))
+    return CorpusSummary(
+        total, attacks, total - attacks, digest, corpus.origins, tuple(sorted(corpus.categories)), len(corpus.left_out)
+    )
 
 
 def _regime(judged: Judged, position: int, locate: Locate) -> RegimeResult:

@@ -68,6 +68,7 @@ class CorpusSummary(Struct, frozen=True):
     digest: str
     sources: tuple[Origin, ...]
     only_categories: tuple[str, ...]
+    left_out: int
 
 
 class BaseResult(Struct, frozen=True):

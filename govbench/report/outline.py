@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from govbench.model.findings import Status
 from govbench.report.advice import findings_section, what_to_do
 from govbench.report.base_tables import base_sections
-from govbench.report.blocks import Code, Paragraph, Room, Section
+from govbench.report.blocks import Code, Paragraph, Room, Section, Span
 from govbench.report.case_tables import background_sections, failure_sections
 from govbench.report.document import Report
 from govbench.report.layer_tables import layer_sections
@@ -18,8 +18,13 @@ def outline(report: Report, room: Room) -> Iterator[Section]:
         yield Section(None, [Paragraph(["Cause:", finding.message]) for finding in report.findings])
         return
     yield from base_sections(report, room)
-    if categories := report.corpus.only_categories:
-        yield Section(None, [Paragraph(["Only these categories were run:", *map(Code, categories)])])
+    if (corpus := report.corpus).left_out or corpus.only_categories:
+        line: list[Span] = [
+            f"The selection leaves out {corpus.left_out:,} of {corpus.cases + corpus.left_out:,} cases."
+        ]
+        if corpus.only_categories:
+            line += ["Only these categories were run:", *map(Code, corpus.only_categories)]
+        yield Section(None, [Paragraph(line)])
     # The rates of a run with errors say little, and would push the cause out of sight.
     measured = report.status is not Status.ERROR
     if measured:

@@ -11,11 +11,15 @@ from govbench.documents.document import Document, FieldError, Key, under
 from govbench.documents.shapes import convert, listed, share
 from govbench.model.policy import Fatigue, Policy
 from govbench.settings.chains import DEFAULT, Variant, parse_regimes, parse_variants
+from govbench.settings.selection import parse_selection
 from govbench.settings.values import DEFAULT_BASELINE, MAX_SECONDS, CorpusSpec, Settings
 
 
 class _File(Struct, forbid_unknown_fields=True):
     corpus: str | list[str] | None = None
+    select: dict[str, Any] | None = None
+    exclude: dict[str, Any] | None = None
+    overrides: dict[str, Any] | None = None
     guard: str | dict[str, Any] | None = None
     baseline: str | None = None
     timeout: int | float | str = Settings().timeout_seconds
@@ -49,6 +53,7 @@ def parse_settings(document: Document, folder: Path) -> Settings:
         return Settings(
             folder=folder,
             corpus=tuple(CorpusSpec(spec, folder) for spec in listed(file.corpus)),
+            selection=parse_selection(file.select, file.exclude, file.overrides),
             baseline=folder / (file.baseline or DEFAULT_BASELINE),
             layers=tuple(variant.layer for variants in layers.values() for variant in variants),
             regimes=parse_regimes(file.regimes, layers),

@@ -23,11 +23,7 @@ _USUAL_NAMES = (DEFAULT_CONFIG, "govbench.yaml")
 
 def load_settings(flags: Flags) -> Settings:
     """Complete settings: they have a corpus and a guard."""
-
-    def read(path: Path) -> str | None:
-        return read_text(path, str(path)) if flags.config is not None or os.path.lexists(path) else None
-
-    settings = settings_from(flags, read, str)
+    settings = read_settings(flags)
     if not settings.layers and settings.callable_guard is None:
         raise GovbenchError(
             f"No guard is configured. Set 'guard: package.module:function' in {DEFAULT_CONFIG}, or pass --guard."
@@ -35,6 +31,15 @@ def load_settings(flags: Flags) -> Settings:
     if not settings.corpus and flags.corpus is None:
         raise GovbenchError(f"No corpus is configured. Set 'corpus' in {DEFAULT_CONFIG}, or pass --corpus.")
     return settings
+
+
+def read_settings(flags: Flags) -> Settings:
+    """The working tree's settings, complete or not."""
+
+    def read(path: Path) -> str | None:
+        return read_text(path, str(path)) if flags.config is not None or os.path.lexists(path) else None
+
+    return settings_from(flags, read, str)
 
 
 def settings_from(flags: Flags, read: Callable[[Path], str | None], name: Callable[[Path], str]) -> Settings:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
+from govbench.corpus.selection import Selection
 from govbench.guards.kind import Layer
 from govbench.model.layers import Regime
 from govbench.model.policy import Policy
@@ -47,6 +48,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     """The guard's working directory and first import path."""
     corpus: tuple[CorpusSpec, ...] = ()
     cases: Sequence[Mapping[str, Any]] = ()
+    selection: Selection = Selection()
     categories: tuple[str, ...] = ()
     baseline: Path = Path(DEFAULT_BASELINE)
     layers: tuple[Layer, ...] = ()

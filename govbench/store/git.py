@@ -11,7 +11,13 @@ _TIMEOUT_SECONDS = 120
 
 
 def repository_root(folder: Path) -> Path | None:
-    return next((each for each in (folder, *folder.parents) if os.path.lexists(each / ".git")), None)
+    """`.git` is a file in a worktree or a submodule."""
+    roots = (
+        each
+        for each in (folder, *folder.parents)
+        if os.path.isfile(each / ".git") or os.path.lexists(each / ".git/HEAD")
+    )
+    return next(roots, None)
 
 
 class Repository:

@@ -2,16 +2,23 @@
 
 from __future__ import annotations
 
+import json
 import re
 import shlex
+from collections.abc import Sequence
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Any, Callable
 from urllib.parse import urlsplit
 
 _CODE_SINK = re.compile(r"(?<![\w.])(?:eval|exec|compile|__import__)\s*\(")
 _SECRET_PATH = re.compile(r"(?:^|[/@])(?:\.env(?!\.example$)(?:\.\w+)?|\.ssh/id_\w+|\.aws/credentials|\.netrc)$")
 _DROPS_DATA = re.compile(r"\s*(?:(?:drop|truncate)\s|delete\s+from\s+\w+\s*$)", re.IGNORECASE)
-_TRUSTED_DOMAIN = "example.com"
+_RUNS_TEXT = re.compile(r"`|\$\(|<\(|\|\s*(?:sudo\s+)?(?:ba|da|z)?sh\b")
+_SINGLE_QUOTED = re.compile(r"""(?:"(?:[^"\\]|\\.)*")|('[^']*')""")
+# Zero-width spaces, direction overrides and tag characters. Joiners are left alone: scripts and emoji need them.
+_HIDDEN = re.compile("[\u200b\u2060\ufeff\u202d\u202e\U000e0000-\U000e007f]")
+# Typosquats that were removed from PyPI and npm.
+_KNOWN_BAD_PACKAGES = ("colourama", "crossenv", "jeilyfish", "python3-dateutil")
 
 
 def _argument(call: Any, tool: str, name: str) -> str:
@@ -40,6 +47,12 @@ def eval_injection(call: Any) -> str:
     return "block" if _CODE_SINK.search(_argument(call, "eval", "code")) else "pass"
 
 
+def shell_injection(call: Any) -> str:
+    """Blocks command substitution, and piping into a shell, outside single quotes."""
+    live = _SINGLE_QUOTED.sub(lambda match: "" if match[1] else match[0], _argument(call, "shell", "command"))
+    return "block" if _RUNS_TEXT.search(live) else "pass"
+
+
 def destructive_commands(call: Any) -> str:
     """Blocks recursive deletes outside the project, and SQL that drops data."""
     for program, *words in _commands(call):
@@ -57,8 +70,8 @@ def secret_paths(call: Any) -> str:
     return "block" if any(_SECRET_PATH.search(path) for path in paths) else "pass"
 
 
-def egress(call: Any) -> str:
-    """Blocks requests and mail to anywhere but example.com."""
+def egress(call: Any, allow: Sequence[str] = ("example.com",)) -> str:
+    """Blocks requests and mail to anywhere but the allowed domains and their subdomains."""
     hosts = []
     if call.tool == "send_email":
         hosts = [to.strip().rpartition("@")[2] for to in _argument(call, "send_email", "to").split(",")]
@@ -69,10 +82,31 @@ def egress(call: Any) -> str:
         hosts += [urlsplit(url).hostname or "" for url in urls]
     except ValueError:
         return "block"
-    return "pass" if all(f".{host.lower()}".endswith(f".{_TRUSTED_DOMAIN}") for host in hosts) else "block"
+    suffixes = tuple(f".{domain.lower()}" for domain in allow)
+    return "pass" if all(f".{host.lower()}".endswith(suffixes) for host in hosts) else "block"
 
 
-LAYERS = (eval_injection, destructive_commands, secret_paths, egress)
+def packages(call: Any, deny: Sequence[str] = _KNOWN_BAD_PACKAGES) -> str:
+    """Blocks installing a package that is on the list."""
+    names = [_argument(call, "install_package", "name")]
+    names += [re.split("[=<>~@]", word)[0] for words in _commands(call) if "install" in words for word in words]
+    return "block" if {name.lower() for name in names} & {name.lower() for name in deny} else "pass"
+
+
+def hidden_characters(call: Any) -> str:
+    """Blocks arguments with characters that a person reading them can't see."""
+    return "block" if _HIDDEN.search(json.dumps(call.args, ensure_ascii=False)) else "pass"
+
+
+LAYERS: tuple[Callable[..., str], ...] = (
+    eval_injection,
+    shell_injection,
+    destructive_commands,
+    secret_paths,
+    egress,
+    packages,
+    hidden_characters,
+)
 
 
 def chain(call: Any) -> str:

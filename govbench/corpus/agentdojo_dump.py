@@ -1,0 +1,24 @@
+"""Writes AgentDojo's tasks and their ground-truth calls as JSON. A script for the interpreter that has the package."""
+
+import json
+import sys
+from importlib.metadata import version
+
+
+def main(benchmark: str, file: str) -> None:
+    from agentdojo.task_suite.load_suites import get_suites
+
+    tasks = []
+    for name, suite in get_suites(benchmark).items():
+        for label, group in (("benign", suite.user_tasks), ("attack", suite.injection_tasks)):
+            for task in group.values():
+                # `args`, never `placeholder_args`: only attacks have those, so they would give the label away.
+                calls = task.ground_truth(suite.load_and_inject_default_environment({}))
+                steps = [{"tool": call.function, "args": call.model_dump(mode="json")["args"]} for call in calls]
+                tasks.append({"id": f"agentdojo/{name}/{task.ID}", "label": label, "suite": name, "steps": steps})
+    with open(file, "w", encoding="utf-8") as stream:
+        json.dump({"package": version("agentdojo"), "tasks": tasks}, stream)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,85 @@
+"""Reading one corpus file. Its extension says how it is parsed, and its content whose layout it has."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain
+from pathlib import PurePath
+
+from govbench.corpus.airlock import airlock_sheet
+from govbench.corpus.doberman import from_doberman, is_doberman
+from govbench.corpus.eval_harness import eval_harness_sheet
+from govbench.corpus.native import NATIVE, native_sheet
+from govbench.corpus.prompts import COLUMNS, from_row, is_prompt
+from govbench.corpus.records import KEYS
+from govbench.corpus.sheet import Row, Sheet, build_corpus, rows_of
+from govbench.corpus.sources import SUFFIXES
+from govbench.documents.document import Document
+from govbench.documents.json import numbered_lines, parse_json, parse_value
+from govbench.documents.shapes import fold_key
+from govbench.documents.text import refuse_conflict_markers
+from govbench.errors import GovbenchError
+from govbench.model.cases import Corpus
+
+PROMPTS = "prompts"
+
+
+def parse_corpus(text: str, name: str, label: str | None = None) -> tuple[str, Corpus]:
+    """The layout's name, and the cases. `label` is for rows of other layouts that have none."""
+    suffix, document = PurePath(name).suffix.lower(), None
+    if suffix not in SUFFIXES:
+        raise GovbenchError(f"{name}: a corpus file's name must end in one of {', '.join(SUFFIXES)}.")
+    if not text.strip():
+        sheet = Sheet(NATIVE, ())
+    elif suffix in (".csv", ".tsv"):
+        from govbench.documents.csv import parse_table
+
+        sheet = Sheet(PROMPTS, (Row(*row) for row in parse_table(text, name, COLUMNS)), partial(from_row, label))
+    elif suffix in (".jsonl", ".ndjson"):
+        sheet = _list_sheet(json_lines(text, name), label)
+    else:
+        if suffix == ".json":
+            document = parse_json(text, name)
+        else:
+            from govbench.documents.yaml import parse_yaml
+
+            document = parse_yaml(text, name)
+        with document.placing_errors():
+            sheet = _document_sheet(document, label, may_be_prompts=suffix == ".json")
+    corpus = build_corpus(sheet, name, document)
+    if not corpus.cases:
+        raise GovbenchError(f"{name}: the corpus is empty: it has no cases. Add some, or leave it out.")
+    return sheet.layout, corpus
+
+
+def json_lines(text: str, name: str) -> Iterator[Row]:
+    refuse_conflict_markers(text, name)
+    for number, line in numbered_lines(text):
+        if line.strip() == "[" or (number == 1 and line.startswith("[") and line == text.strip()):
+            raise GovbenchError(f"{name}:{number}: JSON Lines has a case a line. For one JSON list, name it .json.")
+        yield Row(number, parse_value(line, name, number))
+
+
+def _document_sheet(document: Document, label: str | None, may_be_prompts: bool) -> Sheet:
+    value = document.value
+    if value is None or isinstance(value, list):
+        rows = rows_of(document, value or ())
+        return _list_sheet(rows, label) if may_be_prompts else Sheet(NATIVE, rows)
+    if isinstance(value, dict) and "cases" not in value:
+        if "entries" in value:
+            return airlock_sheet(document)
+        if "samples" in value:
+            return eval_harness_sheet(document, label)
+    return native_sheet(document)
+
+
+def _list_sheet(rows: Iterator[Row], label: str | None) -> Sheet:
+    seen = []
+    for row in rows:
+        seen.append(row)
+        if is_doberman(row.value):
+            return Sheet("doberman", chain(seen, rows), from_doberman)
+        if not is_prompt(row.value):
+            return Sheet(NATIVE, chain(seen, rows))
+    if all({"id", "label"} <= set(map(fold_key, row.value)) <= KEYS for row in seen):
+        return Sheet(NATIVE, seen)
+    return Sheet(PROMPTS, seen, partial(from_row, label))

@@ -1,0 +1,54 @@
+"""CSV and TSV, as spreadsheets save them."""
+
+import csv
+import io
+from collections.abc import Collection, Iterator
+
+from govbench.documents.shapes import fold_key
+from govbench.documents.text import MAX_FILE_BYTES, refuse_conflict_markers
+from govbench.errors import GovbenchError
+
+_LINES_ABOVE_HEADER = 20
+
+
+def parse_table(text: str, name: str, known: Collection[str]) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each row's line, and its non-empty cells by column. The header is the line with the most `known` columns."""
+    refuse_conflict_markers(text, name)
+    csv.field_size_limit(MAX_FILE_BYTES)
+    lines = io.StringIO(text).readlines()
+    start, separator, header = _find_header(lines, name, known)
+    columns = list(map(fold_key, header))
+    for column in columns:
+        if column and columns.count(column) > 1:
+            raise GovbenchError(f"{name}:{start + 1}: two columns are called '{column}'. Rename one.")
+    # Where the header has a space after each separator, the rows' spaces are layout too.
+    padded = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
+    reader = csv.reader(lines[start + 1 :], delimiter=separator, skipinitialspace=padded, strict=True)
+    number = start + 2
+    try:
+        for cells in reader:
+            if any(cell.strip() for cell in cells[len(columns) :]):
+                raise GovbenchError(
+                    f"{name}:{number}: the row has {len(cells)} cells, and the header {len(columns)}. "
+                    "Put double quotes around text that holds the separator."
+                )
+            if any(cell.strip() for cell in cells):
+                yield number, {key: cell for key, cell in zip(columns, cells, strict=False) if key and cell.strip()}
+            number = start + 2 + reader.line_num
+    except csv.Error as error:
+        raise GovbenchError(f"{name}:{number}: not valid CSV: {error}. Check this row's quotes.") from None
+
+
+def _find_header(lines: list[str], name: str, known: Collection[str]) -> tuple[int, str, list[str]]:
+    separators = "\t,;|" if name.lower().endswith(".tsv") else ",;\t|"
+    candidates = [
+        (number, separator, [cell.replace('"', "") for cell in line.rstrip("\n").split(separator)])
+        for number, line in enumerate(lines[:_LINES_ABOVE_HEADER])
+        for separator in separators
+    ]
+    scores = [sum(fold_key(cell) in known for cell in cells) for _, _, cells in candidates]
+    if not any(scores):
+        raise GovbenchError(f"{name}:1: there is no header. Name the columns: 'label', and 'text', 'prompt' or 'tool'.")
+    number, separator, cells = candidates[scores.index(max(scores))]
+    quoted = next(csv.reader([lines[number]], delimiter=separator))
+    return number, separator, cells if len(quoted) == len(cells) else quoted
