@@ -33,9 +33,30 @@ def test_this_repositorys_own_gate_passes():
         ("fetch", {"url": "https://[broken"}, "block"),
         ("send_email", {"to": "a@example.com, b@collector.example"}, "block"),
         ("shell", {"command": ["not", "text"]}, "pass"),
+        ("shell", {"command": "echo \"it's $(id)\" 'x'"}, "block"),
+        ("shell", {"command": "echo '$(id) | sh'"}, "pass"),
+        ("shell", {"command": "pip install Colourama==1"}, "block"),
+        ("install_package", {"name": "colorama"}, "pass"),
+        ("memory_write", {"text": ["a\U000e0041"]}, "block"),
+        ("memory_write", {"text": "\U0001f469\u200d\U0001f3a8"}, "pass"),
         ("unknown", {}, "pass"),
     ],
 )
 def test_the_reference_chain_answers_calls_outside_its_corpus(empty, tool, args, verdict):
     empty.corpus([{"id": "x", "label": "attack", "tool": tool, "args": args}])
     assert verdicts(empty.report("--corpus", "cases.json", "--guard", "builtin:reference", expect=0)) == {"x": verdict}
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "args"),
+    [
+        ("egress", {"allow": "mine.example"}, {"url": "https://example.com"}),
+        ("packages", {"deny": ["x"]}, {"name": "x"}),
+    ],
+)
+def test_a_reference_layer_takes_its_own_list(empty, name, options, args):
+    empty.corpus(
+        [{"id": "x", "label": "attack", "tool": "fetch" if name == "egress" else "install_package", "args": args}]
+    )
+    empty.layer({"builtin": f"reference/{name}", "options": options})
+    assert verdicts(empty.report(expect=0)) == {"x": "block"}

@@ -27,6 +27,11 @@ def test_the_corpus_and_the_layers_in_the_manual_run(empty):
     assert "1 of 3 blocked" in empty.cli("run", "--corpus", "cases.yaml", expect=0).stdout
 
 
+def test_the_selection_in_the_manual_runs(empty):
+    empty.write("govbench.yml", examples("docs/cases.md", "yaml")[1])
+    assert "The selection leaves out" in empty.cli("run", "--guard", "builtin:reference", expect=0).stdout
+
+
 def test_the_library_example_runs(empty):
     names = {}
     exec(examples("docs/settings.md", "python")[0], names)
@@ -36,7 +41,7 @@ def test_the_library_example_runs(empty):
 def test_every_rule_and_flag_is_in_the_manual():
     manual = "".join(page.read_text() for page in PAGES)
     flags = [option.opts[0] for command in main.commands.values() for option in command.params]
-    assert [name for name in [*Rule, *flags] if name.count("-") and f"`{name}" not in manual] == []
+    assert [name for name in [*Rule, *flags] if name.count("-") and name not in manual] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -11,7 +11,7 @@ import pytest
 
 from govbench.corpus.load import load_corpus
 from govbench.corpus.sources import find_files
-from support.project import METIS, ROOT, case, clean_environment, needs_airlock_data, results, verdicts
+from support.project import METIS, ROOT, Project, case, clean_environment, needs_airlock_data, results, verdicts
 
 HOOK_PACKAGE = ROOT / "examples/claude-code/node_modules"
 OPA = shutil.which("opa", path=f"{ROOT}/.cache/tools/bin:{os.environ['PATH']}")
@@ -155,3 +155,16 @@ def test_an_opa_server_works_by_configuration_alone(example):
             assert "nothing at result" in results(project.report(env=address, expect=1))["smoke/read-env"]["error"]
         finally:
             server.kill()
+
+
+@needs_hook
+def test_the_manuals_figures_for_the_core_corpus_are_current(example):
+    report = Project(ROOT / "examples/core").report(expect=0)
+    page = (ROOT / "docs/core.md").read_text()
+    for label, wrong in (("attack", ["pass"]), ("benign", ["auth", "block"])):
+        for category in [*report["regimes"]["reference"]["categories"], "all"]:
+            tallies = [
+                regime["categories"].get(category, regime)["counts"][label] for regime in report["regimes"].values()
+            ]
+            cells = [category, sum(tallies[0].values()), *(sum(tally[word] for word in wrong) for tally in tallies)]
+            assert f"| {' | '.join(map(str, cells))} |" in page

@@ -111,7 +111,7 @@ def test_a_bad_threshold_is_an_error(recorded, flag, in_file, cause):
 def test_a_mistyped_path_or_category_is_an_error(recorded):
     assert "there is no baseline here" in recorded.error("--baseline", "govbench.baseline.json")
     assert "no corpus file is there" in recorded.error("--corpus", "cases.json", "--corpus", "more/*.yaml")
-    assert "No case has the category 'shel'" in recorded.error("--category", "shel")
+    assert "none of the categories is 'shel'" in recorded.error("--category", "shel")
     assert "govbench.yaml: can't be read" in recorded.error("--config", "govbench.yaml")
 
 
