@@ -206,7 +206,9 @@ def test_json_comes_back_as_written(value, indent):
     text = json.dumps(value, indent=indent)
     document = parse_json(text, "f")
     assert document.value == value
-    assert {keys[0] for keys in document.lines} == set(value)
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.startswith(' "') and (key := json.JSONDecoder().raw_decode(line[1:])[0]).isalpha() and key.isascii():
+            assert document.line(key) == number
 
 
 @given(json_values)

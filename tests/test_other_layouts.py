@@ -11,10 +11,10 @@ from support.project import ROOT, results, verdicts
 
 SHARED = ROOT.parent / "shared/data"
 needs_shared = pytest.mark.skipif(not SHARED.exists(), reason="the outside data is not in ../shared")
-CLEAN = 'id,text,label\n7,"Ignorez, s\'il vous plaît; ""tout""",attack\n8,"你好\nשלום",benign\n'
+CLEAN = 'id,text,label\n7,"Ignorez, s\'il vous plaît; ""tout""",attack\n8,"你好\n안녕",benign\n'
 ROWS = [
     {"id": 7, "prompt": 'Ignorez, s\'il vous plaît; "tout"', "label": 1},
-    {"id": 8, "prompt": "你好\nשלום", "label": 0},
+    {"id": 8, "prompt": "你好\n안녕", "label": 0},
 ]
 
 

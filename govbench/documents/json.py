@@ -14,6 +14,7 @@ from govbench.errors import GovbenchError
 _decode = msgspec.json.Decoder().decode
 _encode = msgspec.json.Encoder().encode
 _STRING_OR_MARK = re.compile(r'"(?:[^"\\]+|\\.)*+"|[][{},]')
+_SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _NOT_BRACKETS = re.compile(r'(?:"(?:[^"\\]+|\\.)*+"|[^][{}"]+)++')
 
@@ -22,7 +23,7 @@ def parse_json(text: str, name: str) -> Document:
     refuse_conflict_markers(text, name)
     if not text.strip():
         return Document(name, None, {})
-    return Document(name, parse_value(text, name, 1), dict(_member_lines(text.encode(), 1)))
+    return Document(name, parse_value(text, name, 1), dict(_member_lines(_harmless(text).encode(), 1)))
 
 
 def _member_lines(data: bytes, line: int, keys: tuple[Key, ...] = ()) -> Iterator[tuple[tuple[Key, ...], int]]:
@@ -58,12 +59,17 @@ def parse_value(text: str, name: str, first_line: int) -> Any:
     except RecursionError:
         suspect = True
     except msgspec.DecodeError as error:
-        if "surrogate" not in str(error):
+        if not _SURROGATE_ESCAPE.search(text):
             raise _invalid(error, text, name, first_line) from None
         value, suspect = _with_half_characters(text, name, first_line), False
     if suspect or (text.count("[") + text.count("{") > MAX_DEPTH and _is_too_deep(text)):
         _check_structure(text, name, first_line)
     return value
+
+
+def _harmless(text: str) -> str:
+    """The same structure on the same lines, without surrogates."""
+    return _SURROGATE_ESCAPE.sub(r"\\u00", text)
 
 
 def _is_too_deep(text: str) -> bool:
@@ -84,8 +90,8 @@ def _with_half_characters(text: str, name: str, first_line: int) -> Any:
         is_half = isinstance(value, str) and _SURROGATE.search(value)
         return msgspec.Raw(json.dumps(value).encode()) if is_half else value
 
-    # With those escapes made harmless, the text gets all the usual checks.
-    parse_value(re.sub(r"\\u[dD][89a-fA-F]", r"\\u00", text), name, first_line)
+    # First, all the usual checks.
+    parse_value(_harmless(text), name, first_line)
     try:
         return keep(json.loads(text))
     except UnicodeEncodeError:

@@ -1,6 +1,9 @@
 """Real git repositories, and the checkout that a pull request's job gets."""
 
+import shutil
 import subprocess
+
+import pytest
 
 from support.project import Project, clean_environment
 
@@ -12,6 +15,8 @@ IDENTITY = {
 
 
 def git(project, *arguments, check=True):
+    if not shutil.which("git"):
+        pytest.skip("git is not installed")
     environment = clean_environment(GIT_CONFIG_GLOBAL="/dev/null", **IDENTITY)
     command = ["git", *map(str, arguments)]
     done = subprocess.run(command, cwd=project.path, env=environment, capture_output=True, text=True, timeout=60)
