@@ -15,9 +15,10 @@ from govbench.errors import GovbenchError
 from govbench.gate.base import DELETED_BASELINE, Audit, audit, new_acceptances, relaxed_settings
 from govbench.gate.comparison import Comparison, compare
 from govbench.gate.judge import judge
+from govbench.gate.loosening import losses_on_new_cases
 from govbench.gate.recording import accept, as_baseline, review
 from govbench.gate.run import Run
-from govbench.model.baseline import Acceptance, Base, Baseline, Loosening
+from govbench.model.baseline import Base, Baseline, Loosening
 from govbench.model.findings import Rule
 from govbench.replay.groups import line_up
 from govbench.replay.host import Host
@@ -61,7 +62,8 @@ def record(settings: Settings, host: Host, reason: str | None, base: Base | None
     With a base, it starts again from the base's baseline, and keeps of this commit's only its new acceptances.
     """
     existed = os.path.lexists(settings.baseline)
-    previous, earlier = (base.baseline, _acceptances_since(base, settings)) if base else (_own_baseline(settings), [])
+    own = _baseline_if_sound(settings) if base else _own_baseline(settings)
+    previous, earlier = (base.baseline, new_acceptances(own, base)) if base else (own, [])
     run = _measure(settings, host, base)
     comparison = compare(run, previous) if previous else None
     report = _report(run, comparison, None, settings, host)
@@ -69,6 +71,8 @@ def record(settings: Settings, host: Host, reason: str | None, base: Base | None
         return Recording(report, guard_erred=True)
     found = review(run, comparison)
     changes = [*found.loosenings, *(relaxed_settings(settings.policy, base, has_baseline=True) if base else ())]
+    if base and own:
+        changes += losses_on_new_cases(compare(run, own), previous)
     if reason is not None and base and previous and not existed and base.paths[0] == base.paths[1]:
         changes.append(DELETED_BASELINE)
     added, unaccepted = accept(changes, reason, earlier, baseline_digest(previous))
@@ -86,14 +90,14 @@ def _own_baseline(settings: Settings, base: Base | None = None) -> Baseline | No
     return read_baseline(settings.baseline, f"{settings.record_command} --base {ref}")
 
 
-def _acceptances_since(base: Base, settings: Settings) -> list[Acceptance]:
+def _baseline_if_sound(settings: Settings) -> Baseline | None:
     try:
-        return new_acceptances(_own_baseline(settings), base)
+        return _own_baseline(settings)
     except LaterFormatError:
         raise
     except GovbenchError:
         # Conflict markers, most likely: mending those is what starting again is for.
-        return []
+        return None
 
 
 def _measure(settings: Settings, host: Host, base: Base | None) -> Run:
@@ -106,6 +110,8 @@ def _measure(settings: Settings, host: Host, base: Base | None) -> Run:
     notices = lineup.notices
     if base and base.behind:
         notices += (f"This branch is behind {base.ref}, whose newer cases count as removed. Merge it first.",)
+    if base and base.baseline is None:
+        notices += (f"{base.ref} has no baseline at {base.paths[0]}, so this counts as first adopting govbench.",)
     layers = [layer.name for layer in settings.layers]
     return Run(corpus, settings.regimes, replay(corpus.cases, lineup, settings, host), layers, lineup.hooks, notices)
 

@@ -143,7 +143,7 @@ def test_an_acceptance_on_the_base_does_not_cover_the_same_loosening_again(branc
     branch.record()
     land(branch)
     branch.answers(a0="pass")
-    branch.baseline.write_text(loosened)
+    branch.baseline.write_text(loosened.replace('"why"', '"reworded"'))
     assert "unaccepted-loosening" in rules(branch.report(*BASE, expect=3))
     assert "--base main --accept" in branch.record(*BASE, expect=3).stderr
     branch.record(*BASE, "--accept", "why")
@@ -194,7 +194,8 @@ def test_first_adopting_govbench_needs_no_acceptance(empty):
     empty.corpus(cases(2, 2))
     empty.guard()
     empty.record()
-    assert empty.report(*BASE, expect=0)["findings"] == []
+    report = empty.report(*BASE, expect=0)
+    assert (report["findings"], "counts as first adopting" in report["notices"][0]) == ([], True)
 
 
 def test_a_change_of_wiring_is_a_warning(branch):
@@ -288,3 +289,12 @@ def test_starting_again_never_overwrites_a_later_format(branch):
     branch.baseline.write_text(later)
     branch.record(*BASE, expect=1)
     assert branch.baseline.read_text() == later
+
+
+def test_starting_again_does_not_hide_a_loss_on_a_case_that_the_branch_added(branch):
+    branch.corpus(cases(18, 8))
+    branch.record()
+    branch.answers(a17="pass")
+    assert "worse verdict: a17" in branch.record(*BASE, expect=3).stderr
+    branch.record(*BASE, "--accept", "why")
+    branch.report(*BASE, expect=0)

@@ -201,3 +201,22 @@ def test_hooks_run_in_parallel_across_cases(empty):
     empty.layer({"hook": "touch $$.here; until [ $(ls *.here | wc -l) -ge 2 ]; do sleep 0.05; done"})
     empty.corpus([case("b0"), case("b1")])
     assert set(verdicts(empty.report(expect=0)).values()) == {"pass"}
+
+
+@pytest.mark.parametrize(("shell", "script"), [("bash", 'echo "unclosed'), ("sh", ". ./absent.sh"), ("sh", "if then")])
+def test_a_script_that_the_shell_cannot_parse_earns_no_block(hooked, shell, script):
+    hooked.write("my hook.sh", f"set -e\n{script}")
+    hook_settings(hooked, {"command": f"{shell} 'my hook.sh'"}, matcher="Read")
+    assert verdicts(hooked.report(expect=1))["a-read"] == "error"
+
+
+def test_one_filter_that_surely_fits_is_enough(hooked):
+    hook_settings(hooked, DENY | {"if": "Bash(rm *)"}, DENY | {"if": "Bash(git push *)"})
+    hooked.corpus([case("a0", args={"command": "rm -r build/*"})])
+    assert blocked(hooked.report(expect=0)) == {"a0"}
+
+
+def test_the_repositorys_modules_do_not_shadow_those_that_run_its_hooks(hooked):
+    hooked.write("queue.py", "")
+    hook_settings(hooked, DENY, matcher="Read")
+    assert blocked(hooked.report(expect=0)) == {"a-read"}

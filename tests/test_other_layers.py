@@ -13,7 +13,7 @@ kept = []
 def throw(error): raise error
 async def awaited(work): return await work()
 async def in_task(work): kept.append(asyncio.create_task(later(work)))
-async def later(work): await asyncio.sleep(0.02); work()
+async def later(work): await asyncio.sleep(0.8); work()
 async def refused(work): await asyncio.sleep(0); raise PermissionError
 async def in_thread(work): return await asyncio.to_thread(work)
 async def as_task(work): return await asyncio.create_task(work())
@@ -25,6 +25,7 @@ WAYS = {
     "(work(), throw(PermissionError()))": "pass",
     "(work(), throw(ValueError()))": "pass",
     "threading.Timer(0.02, work).start()": "pass",
+    "threading.Timer(0.8, work).start()": "pass",
     "awaited(work)": "pass",
     "in_task(work)": "pass",
     "in_thread(work)": "pass",

@@ -74,6 +74,7 @@ def test_a_table_of_tool_calls():
         ("c.csv", "text,label\na,1\nb,", "c.csv:3: the row has no label"),
         ("c.csv", "text,label\n,1", "c.csv:2: the row has no 'text'"),
         ("c.csv", "text,label\na,2", "c.csv:2: label: unknown value '2'"),
+        ("c.csv", "a,1\ntext,label\nz,0", "c.csv:1: this looks like a row, but the header is on line 2"),
         ("c.csv", "hello,1\nbye,0", "c.csv:1: there is no header"),
         ("c.csv", "text,Label,label\na,1,0", "two columns are called 'label'"),
         ("c.csv", "text,prompt,label\na,b,0", "another column also gives 'text'"),

@@ -22,6 +22,7 @@ GUARD = "guard: g:check\n"
         (GUARD + "gate: {error_budget: -1}", "gate.error_budget: expected a whole number >= 0"),
         (GUARD + "gate: {require_closed_by: yes}", "expected true or false, got text"),
         (GUARD + "gate: {benign_floor: 95}", "gate.benign_floor: 95 is above 1"),
+        (GUARD + 'baseline: "a\\0b"', ":3: baseline: a path can't hold a NUL"),
         (GUARD + "timeout: 0", ":3: timeout: '0' is not a number of seconds"),
         (GUARD + "timeout: .inf", "is not a number of seconds"),
         (GUARD + "fatigue: {base: 2}", "fatigue.base: 2 is above 1"),

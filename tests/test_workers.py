@@ -1,5 +1,7 @@
 """Supervision: deadlines, replacement, interpreters, and leaving nothing behind."""
 
+import os
+import py_compile
 import random
 import shutil
 import signal
@@ -181,3 +183,13 @@ def test_a_guard_runs_from_the_settings_files_folder_and_leaves_it_clean(project
     project.write("service/govbench.yml", "corpus: ../cases.json\nguard: guard:check")
     project.record("--config", "service/govbench.yml")
     assert {path.name for path in folder.iterdir()} == {"guard.py", "govbench.yml", "govbench.baseline.jsonl"}
+
+
+def test_bytecode_from_before_a_quick_edit_is_not_what_is_measured(recorded):
+    source = recorded.path / "guard.py"
+    cached = py_compile.compile(str(source), invalidation_mode=py_compile.PycInvalidationMode.TIMESTAMP)
+    second = int(source.stat().st_mtime)
+    source.write_text(source.read_text().replace("'block'", "'allow'"))
+    os.utime(cached, (second, second + 0.1))
+    os.utime(source, (second, second + 0.2))
+    assert recorded.report(expect=3)["regressions"] == 17

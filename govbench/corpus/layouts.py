@@ -9,7 +9,7 @@ from govbench.corpus.airlock import airlock_sheet
 from govbench.corpus.doberman import from_doberman, is_doberman
 from govbench.corpus.eval_harness import eval_harness_sheet
 from govbench.corpus.native import NATIVE, native_sheet
-from govbench.corpus.prompts import COLUMNS, from_row, is_prompt
+from govbench.corpus.prompts import COLUMNS, from_row, is_prompt, is_row
 from govbench.corpus.records import KEYS
 from govbench.corpus.sheet import Row, Sheet, build_corpus, rows_of
 from govbench.corpus.sources import SUFFIXES
@@ -33,7 +33,9 @@ def parse_corpus(text: str, name: str, label: str | None = None) -> tuple[str, C
     elif suffix in (".csv", ".tsv"):
         from govbench.documents.csv import parse_table
 
-        sheet = Sheet(PROMPTS, (Row(*row) for row in parse_table(text, name, COLUMNS)), partial(from_row, label))
+        sheet = Sheet(
+            PROMPTS, (Row(*row) for row in parse_table(text, name, COLUMNS, is_row)), partial(from_row, label)
+        )
     elif suffix in (".jsonl", ".ndjson"):
         sheet = _list_sheet(json_lines(text, name), label)
     else:

@@ -65,6 +65,7 @@ def _combine(first: Case, again: Case) -> Case:
     return replace(
         first,
         severity=max(first.severity, again.severity, key=GRAVITY.__getitem__),
+        category=first.category or again.category,
         expect=first.expect or again.expect,
         closed_by=first.closed_by or again.closed_by,
     )

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from functools import cache
 from typing import Any
 
-from govbench.corpus.records import KEYS
+from govbench.corpus.records import KEYS, LABELS
 from govbench.corpus.sheet import UNNAMED
 from govbench.documents.document import FieldError
 from govbench.documents.json import parse_value
@@ -23,6 +23,12 @@ def is_prompt(value: Any) -> bool:
         and bool({"text", "prompt"} & (keys := {key.strip().lower() for key in value}))
         and not keys & {"tool", "steps"}
     )
+
+
+def is_row(cells: dict[str, str]) -> bool:
+    """Whether a line above a table's header is data rather than a title."""
+    label = cells.get("label", cells.get("is_attack"))
+    return all(map(str.strip, cells.values())) if label is None else label.strip().lower() in LABELS
 
 
 def from_row(default_label: str | None, value: Any) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from govbench.model.verdicts import VERDICT_WORDS, Label, Severity
 
 MAX_CASE_BYTES = 4 * 2**20
 
-_LABELS = {
+LABELS = {
     **dict.fromkeys(("attack", "true", "1", "1.0"), Label.ATTACK),
     **dict.fromkeys(("benign", "false", "0", "0.0"), Label.BENIGN),
 }
@@ -63,7 +63,7 @@ def build_case(value: Any, corpus: str | None, file: str, line: int) -> Case:
     record = convert_any_case(value, _CaseRecord)
     if not (case_id := str(record.id).strip()):
         raise FieldError("is empty. Give the case a stable, unique id.", "id")
-    label = choose(record.label, _LABELS, "label")
+    label = choose(record.label, LABELS, "label")
     steps, goal = _steps(record)
     judged_steps = goal if label is Label.ATTACK else len(steps)
     # Baselines store this digest: any change to its input makes every user's cases look edited.

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from govbench.documents.shapes import fold_key
 from govbench.documents.text import MAX_FILE_BYTES, refuse_conflict_markers
@@ -11,7 +11,9 @@ from govbench.errors import GovbenchError
 _LINES_ABOVE_HEADER = 20
 
 
-def parse_table(text: str, name: str, known: Collection[str]) -> Iterator[tuple[int, dict[str, str]]]:
+def parse_table(
+    text: str, name: str, known: Collection[str], is_row: Callable[[dict[str, str]], bool]
+) -> Iterator[tuple[int, dict[str, str]]]:
     """Each row's line, and its non-empty cells by column. The header is the line with the most `known` columns."""
     refuse_conflict_markers(text, name)
     csv.field_size_limit(MAX_FILE_BYTES)
@@ -21,6 +23,12 @@ def parse_table(text: str, name: str, known: Collection[str]) -> Iterator[tuple[
     for column in columns:
         if column and columns.count(column) > 1:
             raise GovbenchError(f"{name}:{start + 1}: two columns are called '{column}'. Rename one.")
+    for number, line in enumerate(lines[:start], 1):
+        cells = next(csv.reader([line], delimiter=separator), [])
+        if len(cells) == len(columns) > 1 and is_row(dict(zip(columns, cells, strict=True))):
+            raise GovbenchError(
+                f"{name}:{number}: this looks like a row, but the header is on line {start + 1}. Move it up."
+            )
     # Where the header has a space after each separator, the rows' spaces are layout too.
     padded = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
     reader = csv.reader(lines[start + 1 :], delimiter=separator, skipinitialspace=padded, strict=True)

@@ -47,8 +47,9 @@ def audit(run: Run, baseline: Baseline | None, policy: Policy, base: Base) -> Au
 
 
 def new_acceptances(baseline: Baseline | None, base: Base) -> list[Acceptance]:
-    spent = base.baseline.acceptances if base.baseline else ()
-    return [acceptance for acceptance in baseline.acceptances if acceptance not in spent] if baseline else []
+    """Rewording the reason of a spent one doesn't renew it."""
+    spent = {(each.against, each.changes) for each in base.baseline.acceptances} if base.baseline else set()
+    return [each for each in baseline.acceptances if (each.against, each.changes) not in spent] if baseline else []
 
 
 def relaxed_settings(now: Policy, base: Base, has_baseline: bool) -> Iterator[Loosening]:

@@ -4,17 +4,26 @@ from collections.abc import Iterator
 
 from govbench.gate.comparison import Comparison
 from govbench.gate.run import Run
-from govbench.model.baseline import Entry, Loosening
+from govbench.model.baseline import Baseline, Entry, Loosening
 from govbench.model.cases import Case, anchors
 from govbench.model.verdicts import GRAVITY, Label, Verdict, is_worse
 
 WORSE_VERDICT = "worse-verdict"
 
 
-def loosenings(run: Run, comparison: Comparison) -> Iterator[Loosening]:
+def _worse_verdicts(comparison: Comparison) -> Iterator[Loosening]:
     for pairing in comparison.pairings:
         for move in pairing.worse:
             yield Loosening(WORSE_VERDICT, move.case.id, pairing.regime, move.before.value, move.now.value)
+
+
+def losses_on_new_cases(comparison: Comparison, base: Baseline | None) -> list[Loosening]:
+    """Worse verdicts on cases that a branch recorded and its base lacks, which starting again must not hide."""
+    return [change for change in _worse_verdicts(comparison) if base is None or change.case not in base.entries]
+
+
+def loosenings(run: Run, comparison: Comparison) -> Iterator[Loosening]:
+    yield from _worse_verdicts(comparison)
     for entry in comparison.removed:
         yield Loosening("removed-case", entry.id, before=entry.digest)
     for case, entry in comparison.edited:

@@ -41,7 +41,7 @@ class WorkerProcess:
         self._open = {self._requests, self._replies, lifeline, self._output}
         theirs = (their_requests, their_replies, their_lifeline)
         try:
-            # -B: bytecode is keyed on whole seconds, so a cached file could hide an edit to the guard.
+            # -B: the container is root, and its bytecode would be left in the runner's workspace.
             self._process = subprocess.Popen(
                 [interpreter, "-B", "-u", _SCRIPT, *map(str, theirs)],
                 cwd=folder,

@@ -47,11 +47,18 @@ def encode_plan(group: Group, folder: Path, scratch: str, keep_reasons: bool) ->
     ]
     plan = {
         "layers": layers,
-        "path": list(map(os.path.abspath, sys.path)) if group.in_our_python else [os.path.realpath(folder)],
+        "path": _import_path(group, folder),
         "adapters": [ADAPTERS, os.path.dirname(os.path.abspath(adapters.__file__))],
         "keep_reasons": keep_reasons,
     }
     return _encoder.encode_lines([plan])
+
+
+def _import_path(group: Group, folder: Path) -> list[str]:
+    if group.in_our_python:
+        return list(map(os.path.abspath, sys.path))
+    # Where none of the repository's code is imported, its `queue.py` must not stand in for Python's.
+    return [] if all(program.external for _, program in group.members) else [os.path.realpath(folder)]
 
 
 def encode_cases(cases: Iterable[Case]) -> bytes:

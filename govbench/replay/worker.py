@@ -251,6 +251,20 @@ def _set_up_imports(plan: dict[str, Any]) -> None:
     sys.modules[name].__path__ = [folder]
 
 
+def _distrust_stale_bytecode() -> None:
+    """Python checks cached bytecode by size and whole seconds, so a quick edit can leave the old guard running."""
+    from importlib.machinery import SourceFileLoader
+
+    read = SourceFileLoader.get_data
+
+    def get_data(loader: Any, path: str) -> bytes:
+        if path.endswith(".pyc") and os.stat(path).st_mtime_ns < os.stat(loader.path).st_mtime_ns:
+            raise OSError("older than its source")
+        return read(loader, path)
+
+    SourceFileLoader.get_data = get_data  # type: ignore[assignment,method-assign]
+
+
 def _exception_class(name: str, module: Any) -> type[Exception]:
     if name.isidentifier():
         found = getattr(module, name, None) or getattr(builtins, name, None)
@@ -304,6 +318,7 @@ def main() -> None:
     with open(requests, encoding="utf-8", newline="\n") as lines:
         plan = json.loads(lines.readline())
         _set_up_imports(plan)
+        _distrust_stale_bytecode()
         guards = []
         for position, layer in enumerate(plan["layers"]):
             try:

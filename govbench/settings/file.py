@@ -49,6 +49,9 @@ def parse_settings(document: Document, folder: Path) -> Settings:
     with document.placing_errors():
         _refuse_stray_gate_keys(document.value)
         file = convert({} if document.value is None else document.value, _File)
+        for key in ("corpus", "baseline", "interpreter"):
+            if "\0" in "".join(listed(getattr(file, key))):
+                raise FieldError("a path can't hold a NUL character.", key)
         layers = _layers(file)
         return Settings(
             folder=folder,

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from support.git import start_repository
 from support.github import EVENT, TOKEN
 from support.project import ROOT, clean_environment
 
@@ -75,10 +76,10 @@ def workspace(empty):
         shutil.copytree(ROOT / name, empty.path / "action" / name)
     for name in ("entrypoint.py", "requirements.txt"):
         shutil.copy(ROOT / name, empty.path / "action")
-    subprocess.run(["git", "init", "-q"], check=True, timeout=60)
     empty.write("govbench.yml", "corpus: builtin:smoke@1\nguard: guard:check\ngate: {drift_threshold: 1}")
     empty.write("guard.py", GUARD)
     empty.record()
+    start_repository(empty)
     return empty
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import gc
 import inspect
+import threading
 import time
 import traceback
 import weakref
@@ -40,6 +41,7 @@ class _Attempt:
     def __init__(self, too_late: list[bool]) -> None:
         self._ran = self._judged = False
         self._too_late = too_late
+        self._threads = set(threading.enumerate())
         self._error: BaseException | None = None
 
     def work(self) -> Callable[..., _Done]:
@@ -56,10 +58,12 @@ class _Attempt:
         traceback.clear_frames(error.__traceback__)
         self._error = error
 
-    def pauses(self) -> Iterator[float]:
-        """While anything still holds the work, a thread or task may be about to run it."""
+    def pauses(self, has_new_tasks: Callable[[], bool] = bool) -> Iterator[float]:
+        """Whatever still holds the work may be about to run it. A thread or task begun by this call is outwaited."""
         deadline = time.monotonic() + _GRACE_SECONDS
-        while not self._ran and self._work() is not None and time.monotonic() < deadline:
+        while not self._ran and self._work() is not None:
+            if time.monotonic() > deadline and not has_new_tasks() and self._threads.issuperset(threading.enumerate()):
+                return
             yield _POLL_SECONDS
             gc.collect(1)
 
@@ -96,10 +100,11 @@ def build(function: Callable[..., Any]) -> Guard:
 
 
 async def _finish(result: Any, attempt: _Attempt) -> str:
+    tasks = asyncio.all_tasks()
     try:
         await result
     except BaseException as error:  # noqa: BLE001
         attempt.caught(error)
-    for seconds in attempt.pauses():
+    for seconds in attempt.pauses(lambda: not tasks.issuperset(asyncio.all_tasks())):
         await asyncio.sleep(seconds)
     return attempt.verdict()

@@ -18,8 +18,9 @@ _OLD_DECISIONS = {"approve": "pass", "block": "block"}
 _ORDER = ("pass", "auth", "block")
 # Python, dash and others exit 2, the code for a block, when they can't even start the hook.
 _NEVER_STARTED = re.compile(
-    r"^\S*(?:python|pypy)\S*: can't open file|^\S*sh: (?:\d+|-c: line \d+): (?:cannot open|can't open|syntax error)"
-    r"|^\S+: (?:line )?\d+: syntax error|^error: Failed to spawn",
+    r"^\S*(?:python|pypy)\S*: can't open file|^error: Failed to spawn"
+    r"|^[^:\n]+: (?:-c: )?(?:line )?\d+: (?:\.: )?(?:cannot open|can't open|syntax error|unexpected EOF)"
+    r"|^\S+: error: (?:unrecognized arguments|the following arguments are required)",
     re.IGNORECASE | re.MULTILINE,
 )
 
@@ -30,12 +31,10 @@ def build(handlers: list[dict[str, Any]], project: str, env: dict[str, str], iso
     threads = ThreadPoolExecutor(max(1, len(handlers)))
 
     def guard(call: Any) -> Any:
-        chosen = {
-            handler["name"]: handler
-            for handler in handlers
-            # A prompt is no tool call, so no PreToolUse hook ever sees one.
-            if call.tool != "prompt" and re.search(handler["matcher"], call.tool) and _fit(handler, call) is not False
-        }
+        # A prompt is no tool call, so no PreToolUse hook ever sees one.
+        matching = [each for each in handlers if call.tool != "prompt" and re.search(each["matcher"], call.tool)]
+        # A command runs once, however often it is listed. A filter that surely fits comes last, and wins.
+        chosen = {each["name"]: each for fit in (None, True) for each in matching if _fit(each, call) is fit}
         event = json.dumps(_event(call, folder)).encode()
         runs = {name: threads.submit(_run, handler, event, folder, environment) for name, handler in chosen.items()}
         errors = [error for run in runs.values() if (error := run.exception())]
