@@ -71,6 +71,7 @@ def test_a_loosening_fails_until_it_is_accepted(branch, kind):
         "**Reason:** why this is intended",
     ]
     assert kind.replace("-", " ") in summary[3]
+    assert "These rates are against this commit's own baseline, not the base's." in summary
 
 
 @pytest.mark.parametrize(

@@ -170,8 +170,9 @@ def test_an_error_names_its_file_line_and_cause(empty, name, content, message):
         ("c.yaml", "- &a0 []\n" + "".join(f"- &a{n + 1} [*a{n}]\n" for n in range(200)), "nested more than 100"),
         ("c.yaml", "- &a0 x\n" + "".join(f"- &a{n + 1} [*a{n}, *a{n}, *a{n}]\n" for n in range(40)), "aliases expand"),
         ("c.jsonl", LINE + ', "args": {"a": "' + "x" * 2**22 + '"}}', "larger than 4 MiB"),
+        ("c.yaml", "- {id: a:b, label: attack, text: " + "x" * 2**22 + "}", "line is larger than 4 MiB"),
     ],
-    ids=["yaml depth", "json depth", "line depth", "alias depth", "alias size", "case size"],
+    ids=["yaml depth", "json depth", "line depth", "alias depth", "alias size", "case size", "yaml line"],
 )
 def test_input_past_a_limit_is_refused(empty, name, content, message):
     with pytest.raises(GovbenchError, match=message):

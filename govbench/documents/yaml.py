@@ -17,6 +17,7 @@ from govbench.documents.text import MAX_DEPTH, TOO_DEEP, line_at, refuse_conflic
 from govbench.errors import GovbenchError
 
 MAX_ALIASED_CHARACTERS = 16 * 2**20
+_MAX_LINE_CHARACTERS = 4 * 2**20
 _DEPTH_WITH_LINES = 5
 
 _WORDS = {
@@ -44,6 +45,10 @@ def parse_yaml(text: str, name: str) -> Document:
     except YAMLError:
         # The C parser, five times faster, refuses valid YAML such as `[builtin:smoke@1]`: a colon in brackets.
         pass
+    for number, line in enumerate(text.split("\n"), 1):
+        # The pure parser would take seconds to get as far as refusing the case.
+        if len(line) > _MAX_LINE_CHARACTERS:
+            raise GovbenchError(f"{name}:{number}: the line is larger than 4 MiB, which is the limit.")
     try:
         return _Builder(name, YAML(typ="safe", pure=True).parse(text)).document()
     except MarkedYAMLError as error:

@@ -31,7 +31,9 @@ def rate_sections(report: Report) -> Iterator[Section]:
     for position, (name, regime) in enumerate(report.regimes.items()):
         if not position or any(case.change for case in regime.cases):
             title = f"Regime {name}" if len(report.regimes) > 1 else None
-            notices = () if position else map(Paragraph, report.notices)
+            notices = [] if position else list(map(Paragraph, report.notices))
+            if not position and regime.baseline and report.base and (report.base.unaccepted or report.base.acceptances):
+                notices.append(Paragraph("These rates are against this commit's own baseline, not the base's."))
             yield Section(title, [_rate_table(regime), *_caveats(regime), *notices])
 
 
