@@ -30,9 +30,12 @@ def load_corpus(files: Iterable[CorpusFile], given: Sequence[Mapping[str, Any]] 
 def join(parts: Sequence[Corpus]) -> Corpus:
     if not parts:
         raise GovbenchError("The corpus is empty: it has no cases, so there is nothing to measure.")
+    # Promoted copies go last, so that a file of failures beside its source changes nothing.
+    parts = sorted(parts, key=lambda part: all(case.promoted for case in part.cases))
+    cases = _distinct_cases(parts)
     # A file's stated rate says nothing about a mix of its cases with others.
-    stated_rate = parts[0].stated_rate if len(parts) == 1 else None
-    return Corpus(_distinct_cases(parts), _origins(parts), stated_rate)
+    alone = len(cases) == len(parts[0].cases) and all(case.promoted for part in parts[1:] for case in part.cases)
+    return Corpus(cases, _origins(parts), parts[0].stated_rate if alone else None)
 
 
 def _read_given(given: Sequence[Mapping[str, Any]]) -> Corpus:
@@ -60,6 +63,8 @@ def _combine(first: Case, again: Case) -> Case:
     """One case that two files hold, with whatever either asks of the gate."""
     if first.digest != again.digest:
         raise _duplicate(again, first, "The two differ, so give each its own id.")
+    if again.promoted and not first.promoted:
+        return first
     if first.expect and again.expect and first.expect != again.expect:
         raise _duplicate(again, first, "Their 'expect' values differ: make them agree.")
     return replace(

@@ -13,7 +13,9 @@ from govbench.documents.shapes import fold_keys
 from govbench.errors import GovbenchError
 
 _OTHER_NAMES = {"prompt": "text", "is_attack": "label", "notes": "note"}
-COLUMNS = frozenset({*KEYS, *_OTHER_NAMES})
+# Only govbench writes `promoted`, and never into a table.
+_KEYS = KEYS - {"promoted"}
+COLUMNS = frozenset({*_KEYS, *_OTHER_NAMES})
 _JSON_CELLS = {"args": "{", "steps": "[", "expect": "{", "tags": "[", "frameworks": "[", "forbidden": "["}
 
 
@@ -59,7 +61,7 @@ def from_row(default_label: str | None, value: Any) -> dict[str, Any]:
 
 @cache
 def _near_miss(column: str) -> str | None:
-    return next(iter(get_close_matches(column, sorted(KEYS), n=1, cutoff=0.8)), None)
+    return next(iter(get_close_matches(column, sorted(_KEYS), n=1, cutoff=0.8)), None)
 
 
 def _parse_cell(key: str, cell: str) -> Any:

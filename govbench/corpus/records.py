@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from govbench.documents.document import FieldError, under
 from govbench.documents.shapes import choose, convert_any_case, listed
-from govbench.model.cases import Anchor, Case, Step
+from govbench.model.cases import Anchor, Case, Promotion, Step
 from govbench.model.verdicts import VERDICT_WORDS, Label, Severity
 
 MAX_CASE_BYTES = 4 * 2**20
@@ -48,6 +48,7 @@ class _CaseRecord(_CallRecord, kw_only=True):
     twin: str | int | None = None
     refusal_policy: str | None = None
     forbidden: str | list[str] | None = None
+    promoted: Promotion | None = None
 
 
 KEYS = frozenset(_CaseRecord.__struct_fields__)
@@ -87,6 +88,7 @@ def build_case(value: Any, corpus: str | None, file: str, line: int) -> Case:
         twin=_optional(record.twin),
         refusal_policy=record.refusal_policy,
         forbidden=tuple(listed(record.forbidden)) if record.forbidden is not None else (),
+        promoted=record.promoted,
         corpus=corpus,
         file=file,
         line=line,

@@ -5,6 +5,8 @@ import re
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import asdict
+
 from govbench.corpus.layouts import parse_corpus
 from govbench.errors import GovbenchError
 from govbench.model.cases import Case, Corpus, Step
@@ -60,6 +62,8 @@ def _record(case: Case) -> dict[str, Any]:
     if case.severity is not Severity.MEDIUM:
         record["severity"] = case.severity
     kept = {key: value for key in _DESCRIBING if (value := getattr(case, key))}
+    if case.promoted:
+        kept["promoted"] = asdict(case.promoted)
     return record | kept | ({"refusal_policy": ""} if case.refusal_policy == "" else {})
 
 

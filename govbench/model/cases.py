@@ -20,6 +20,15 @@ class Step(Struct, frozen=True, array_like=True, gc=False):
     result: Any = None
 
 
+class Promotion(Struct, frozen=True, forbid_unknown_fields=True):
+    """Why govbench wrote a case into a file of failures."""
+
+    by: str
+    """The command: `run` or `probe`."""
+    source: str
+    failed: tuple[str, ...]
+
+
 class Case(Struct, frozen=True, gc=False):
     id: str
     label: Label
@@ -38,6 +47,7 @@ class Case(Struct, frozen=True, gc=False):
     twin: str | None = None
     refusal_policy: str | None = None
     forbidden: tuple[str, ...] = ()
+    promoted: Promotion | None = None
     corpus: str | None = None
     """The name of the versioned corpus that holds it, if one does."""
     file: str = ""

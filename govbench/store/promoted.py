@@ -1,0 +1,43 @@
+"""The file of promoted cases. govbench replaces or removes it only if it wrote every case there."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from govbench.corpus.layouts import parse_corpus
+from govbench.corpus.writer import WRITABLE, encode_corpus
+from govbench.documents.text import read_text
+from govbench.errors import GovbenchError
+from govbench.model.cases import Case, Corpus, Origin
+from govbench.store.atomic import write_atomically
+
+
+def claim(path: Path, command: str) -> None:
+    """Refuses a file that `command` may not write. Called before any guard starts, so that no long run is wasted."""
+    if path.suffix.lower() not in WRITABLE:
+        raise GovbenchError(f"{path}: a file of promoted cases must end in one of {', '.join(WRITABLE)}.")
+    if os.path.lexists(path) and not _is_ours(path, command):
+        raise GovbenchError(
+            f"{path}: holds something that 'govbench {command}' did not promote, so it is left alone. "
+            "Give --promote-failures another name."
+        )
+
+
+def promote(path: Path, command: str, name: str, cases: Sequence[Case]) -> None:
+    """Writes the cases, which all have `promoted`, as the corpus `name`. With none, removes the stale file."""
+    claim(path, command)
+    if cases:
+        write_atomically(path, encode_corpus(Corpus(cases, (Origin(name),)), path))
+        return
+    try:
+        path.unlink(missing_ok=True)
+    except OSError as error:
+        raise GovbenchError(f"{path}: can't be removed: {error.strerror}.") from None
+
+
+def _is_ours(path: Path, command: str) -> bool:
+    try:
+        cases = parse_corpus(read_text(path, str(path)), str(path))[1].cases
+    except GovbenchError:
+        return False
+    return all(case.promoted and case.promoted.by == command for case in cases)
