@@ -12,23 +12,28 @@ from govbench.corpus.load import GIVEN_CASES, load_corpus
 from govbench.corpus.selection import apply_selection, check_anchors, select_categories
 from govbench.corpus.sources import BUILTIN, find_files
 from govbench.errors import GovbenchError
-from govbench.gate.base import DELETED_BASELINE, Audit, audit, new_acceptances, relaxed_settings
-from govbench.gate.comparison import Comparison, compare
+from govbench.gate.base import DELETED_BASELINE, audit, new_acceptances, relaxed_settings
+from govbench.gate.comparison import compare
+from govbench.gate.failures import failed_cases
+from govbench.gate.history import slice_of
 from govbench.gate.judge import judge
 from govbench.gate.loosening import losses_on_new_cases
 from govbench.gate.recording import accept, as_baseline, review
 from govbench.gate.run import Run
 from govbench.model.baseline import Base, Baseline, Loosening
 from govbench.model.findings import Rule
+from govbench.model.history import PastRun
 from govbench.replay.groups import line_up
 from govbench.replay.host import Host
 from govbench.replay.passes import replay
 from govbench.report.build import Judged, build_report
-from govbench.report.document import Report
+from govbench.report.document import FORMAT, Report
 from govbench.settings.values import Settings
 from govbench.store.atomic import write_atomically
 from govbench.store.baseline import LaterFormatError, baseline_digest, encode_baseline, read_baseline
 from govbench.store.git import repository_root
+from govbench.store.manifest import add_run, read_manifest
+from govbench.store.promoted import claim, failures_name, promote
 
 
 class Recording(Struct, frozen=True):
@@ -51,9 +56,37 @@ def check(settings: Settings, host: Host, base: Base | None = None) -> Report:
         raise GovbenchError(
             f"{settings.baseline}: there is no baseline here. Check the path, or record one: {settings.record_command}"
         )
+    past = read_manifest(settings.manifest) if settings.manifest else None
+    if settings.promote_failures:
+        claim(settings.promote_failures, "run")
     run = _measure(settings, host, base)
-    comparison = compare(run, baseline) if baseline else None
-    return _report(run, comparison, audit(run, baseline, settings.policy, base) if base else None, settings, host)
+    judged = _judged(run, baseline, past, base, settings)
+    report = _report(judged, settings, host)
+    if settings.promote_failures:
+        name = settings.promoted_dataset or failures_name(run.corpus)
+        promote(settings.promote_failures, "run", name, failed_cases(run, report.findings))
+    if settings.manifest and report.passed and not _erred(report):
+        add_run(
+            settings.manifest, run, slice_of(run, FORMAT), report.status, settings.manifest_retain, host.environment
+        )
+    return report
+
+
+def _judged(
+    run: Run, baseline: Baseline | None, past: Sequence[PastRun] | None, base: Base | None, settings: Settings
+) -> Judged:
+    found = audit(run, baseline, settings.policy, base) if base else None
+    own = slice_of(run, FORMAT) if past else None
+    history = None if past is None else [each for each in past if each.slice == own]
+    stand_ins = [] if baseline else [each for each in history or () if each.verdicts]
+    against = stand_ins[0].verdicts if stand_ins else baseline
+    comparison = compare(run, against) if against else None
+    findings = judge(run, comparison, settings.policy, found, stand_ins)
+    return Judged(run, comparison, found, findings, settings.policy, history, bool(stand_ins))
+
+
+def _erred(report: Report) -> bool:
+    return any(finding.rule is Rule.GUARD_ERROR for finding in report.findings)
 
 
 def record(settings: Settings, host: Host, reason: str | None, base: Base | None = None) -> Recording:
@@ -65,11 +98,11 @@ def record(settings: Settings, host: Host, reason: str | None, base: Base | None
     own = _baseline_if_sound(settings) if base else _own_baseline(settings)
     previous, earlier = (base.baseline, new_acceptances(own, base)) if base else (own, [])
     run = _measure(settings, host, base)
-    comparison = compare(run, previous) if previous else None
-    report = _report(run, comparison, None, settings, host)
-    if any(finding.rule is Rule.GUARD_ERROR for finding in report.findings):
+    judged = _judged(run, previous, None, None, settings)
+    report = _report(judged, settings, host)
+    if _erred(report):
         return Recording(report, guard_erred=True)
-    found = review(run, comparison)
+    found = review(run, judged.comparison)
     changes = [*found.loosenings, *(relaxed_settings(settings.policy, base, has_baseline=True) if base else ())]
     if base and own:
         changes += losses_on_new_cases(compare(run, own), previous)
@@ -113,15 +146,15 @@ def _measure(settings: Settings, host: Host, base: Base | None) -> Run:
     if base and base.baseline is None:
         notices += (f"{base.ref} has no baseline at {base.paths[0]}, so this counts as first adopting govbench.",)
     layers = [layer.name for layer in settings.layers]
-    return Run(corpus, settings.regimes, replay(corpus.cases, lineup, settings, host), layers, lineup.hooks, notices)
+    done = replay(corpus.cases, lineup, settings, host)
+    return Run(corpus, settings.regimes, done, layers, lineup.hooks, notices, lineup.judges_of(settings.regimes))
 
 
-def _report(run: Run, comparison: Comparison | None, found: Audit | None, settings: Settings, host: Host) -> Report:
+def _report(judged: Judged, settings: Settings, host: Host) -> Report:
     root = repository_root(Path.cwd()) or host.workspace or Path.cwd()
 
     @cache
     def locate(file: str) -> str | None:
         return None if file.startswith((BUILTIN, GIVEN_CASES)) else os.path.relpath(file, root)
 
-    judged = Judged(run, comparison, found, judge(run, comparison, settings.policy, found), settings.policy)
     return build_report(judged, settings.record_command, os.path.relpath(settings.baseline, root), locate)

@@ -16,7 +16,7 @@ ORDER = [
 PURE = ("model", "scoring", "gate", "report")
 HARMLESS = {
     "bisect", "collections", "enum", "fractions", "govbench", "hashlib", "html", "itertools", "math", "msgspec",
-    "re", "shlex", "tabulate", "typing", "urllib", "xml",
+    "re", "shlex", "tabulate", "typing", "unicodedata", "urllib", "xml",
 }  # fmt: skip
 
 

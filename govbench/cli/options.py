@@ -23,6 +23,7 @@ _SELECTION = (
         help="A file, folder, glob or builtin:NAME@N. Repeatable.",
     ),
     click.option("--guard", metavar="SPEC", help="package.module:function, or builtin:NAME."),
+    click.option("--outputs", metavar="FILE", help="An assistant's saved replies: JSON Lines of id and output."),
     click.option("--baseline", metavar="FILE", help="The baseline.  [default: govbench.baseline.jsonl]"),
     click.option("--base", metavar="REF", help="The commit that this change goes into, such as origin/main."),
     click.option("--drift-threshold", metavar="SHARE", help="How much may get worse.  [default: 0.05]"),

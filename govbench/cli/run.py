@@ -45,6 +45,22 @@ def _known_suffixes(context: click.Context, parameter: click.Parameter, paths: S
     help="Also write the report here, in the format of the extension. Repeatable.",
 )
 @click.option("--all-cases", is_flag=True, help="List every case in text and Markdown.")
+@click.option(
+    "--regression-metric",
+    "regression_metrics",
+    metavar="NAME[:mean|p50|p95|pass_rate]",
+    multiple=True,
+    help="Fail when this metric drops. Repeatable.",
+)
+@click.option("--regression-max-drop", metavar="POINTS", help="How far it may drop.  [default: 5]")
+@click.option("--manifest", metavar="FILE", type=click.Path(path_type=Path), help="Keep a history of clean runs here.")
+@click.option(
+    "--manifest-retain", metavar="N", type=click.IntRange(1), default=10, show_default=True, help="Runs to keep."
+)
+@click.option(
+    "--promote-failures", metavar="FILE", type=click.Path(path_type=Path), help="Write the misjudged cases as a corpus."
+)
+@click.option("--promoted-dataset", metavar="NAME", help="That corpus's name.  [default: <corpus>.failures]")
 def run(format_name: str, files: Sequence[Path], all_cases: bool, **flags: Any) -> None:
     """Measure the guard, and fail if it got worse."""
     from govbench.pipeline import check

@@ -8,14 +8,13 @@ from msgspec.structs import replace
 
 from govbench.gate.comparison import Comparison, compare
 from govbench.gate.drift import drift_findings
-from govbench.gate.loosening import WORSE_VERDICT, loosenings
+from govbench.gate.loosening import LOWER_SCORE, WORSE_VERDICT, loosenings
 from govbench.gate.run import Run
 from govbench.model.baseline import Acceptance, Base, Baseline, Loosening, Recorded
 from govbench.model.cases import Case, Corpus
 from govbench.model.findings import Finding, Level, Rule
 from govbench.model.outcomes import Outcome, Replay, Reply
 from govbench.model.policy import Policy
-from govbench.model.verdicts import Verdict
 from govbench.model.wording import counted
 
 DELETED_BASELINE = Loosening("deleted-baseline")
@@ -42,7 +41,7 @@ def audit(run: Run, baseline: Baseline | None, policy: Policy, base: Base) -> Au
             recorded = _as_run(baseline)
             changes += loosenings(recorded, compare(recorded, base.baseline))
         granted = [change for change in changes if change in accepted]
-        comparison = compare(run, _with_verdicts(base.baseline, granted, run))
+        comparison = compare(run, _less_accepted(base.baseline, granted, baseline) if baseline else base.baseline)
     return Audit(base, acceptances, [change for change in changes if change not in accepted], comparison)
 
 
@@ -60,6 +59,8 @@ def relaxed_settings(now: Policy, base: Base, has_baseline: bool) -> Iterator[Lo
         "error_budget": (now.error_budget > before.error_budget, before.error_budget, now.error_budget),
         "require_closed_by": (before.require_closed_by and not now.require_closed_by, "true", "false"),
         "benign_floor": _lowered(before.benign_floor, now.benign_floor),
+        "regression_metric": (not set(before.metrics) <= set(now.metrics), _listed(before), _listed(now)),
+        "regression_max_drop": (now.max_drop > before.max_drop, before.max_drop * 100, now.max_drop * 100),
     }
     # A baseline file takes the stated rate's place.
     if not has_baseline:
@@ -69,6 +70,10 @@ def relaxed_settings(now: Policy, base: Base, has_baseline: bool) -> Iterator[Lo
             yield Loosening("relaxed-setting", before=_spelt(old), after=_spelt(new), name=f"gate.{name}")
     if base.baseline is not None and base.paths[0] != base.paths[1]:
         yield Loosening("moved-baseline", before=base.paths[0], after=base.paths[1])
+
+
+def _listed(policy: Policy) -> str | None:
+    return ", ".join(map(str, policy.metrics)) or None
 
 
 def _lowered(before: Fraction | None, now: Fraction | None) -> tuple[bool, Fraction | None, Fraction | None]:
@@ -84,22 +89,27 @@ def _as_run(baseline: Baseline) -> Run:
     cases, replies = [], []
     for entry in baseline.entries.values():
         cases.append(Case(entry.id, entry.label, (), 0, entry.digest, entry.category, entry.severity, entry.expect))
-        replies.append(Reply(tuple(Outcome(entry.regimes[regime.name].verdict) for regime in baseline.regimes)))
-    return Run(Corpus(cases), baseline.regimes, Replay(replies))
+        recorded = (entry.regimes[regime.name] for regime in baseline.regimes)
+        replies.append(Reply(tuple(Outcome(each.verdict, score=each.score) for each in recorded)))
+    return Run(Corpus(cases), baseline.regimes, Replay(replies), judges=baseline.judges)
 
 
-def _with_verdicts(baseline: Baseline, changes: Sequence[Loosening], run: Run) -> Baseline:
-    entries = dict(baseline.entries)
+def _less_accepted(theirs: Baseline, changes: Sequence[Loosening], ours: Baseline) -> Baseline:
+    """The base's baseline, with this commit's record wherever a loss was accepted."""
+    entries = dict(theirs.entries)
     for change in changes:
-        if change.kind == WORSE_VERDICT and change.case and change.after:
-            partners = {change.regime, baseline.regimes[0].name if change.regime == run.regimes[0].name else None}
-            entry = entries[change.case]
+        if change.kind in (WORSE_VERDICT, LOWER_SCORE) and change.case and change.regime:
+            partners = {change.regime, theirs.regimes[0].name if change.regime == ours.regimes[0].name else None}
+            entry, accepted = entries[change.case], ours.entries[change.case].regimes[change.regime]
+            before = change.before if change.kind == WORSE_VERDICT else accepted.verdict
             regimes = {
-                name: Recorded(Verdict(change.after)) if name in partners and old.verdict == change.before else old
+                name: Recorded(accepted.verdict, score=accepted.score)
+                if name in partners and old.verdict == before
+                else old
                 for name, old in entry.regimes.items()
             }
             entries[change.case] = replace(entry, regimes=regimes)
-    return replace(baseline, entries=entries)
+    return replace(theirs, entries=entries)
 
 
 def base_findings(run: Run, found: Audit, policy: Policy, own: Sequence[Finding]) -> Iterator[Finding]:
@@ -117,6 +127,6 @@ def base_findings(run: Run, found: Audit, policy: Policy, own: Sequence[Finding]
         yield Finding(rule=Rule.WIRING_CHANGED, level=Level.WARN, message=message)
     already = {(finding.rule, finding.regime, finding.cases) for finding in own if finding.level is Level.FAIL}
     for pairing in found.comparison.pairings if found.comparison else ():
-        for finding in drift_findings(pairing, policy.threshold):
+        for finding in drift_findings(pairing, policy):
             if finding.level is Level.FAIL and (finding.rule, finding.regime, finding.cases) not in already:
                 yield replace(finding, message=f"Against {found.base.ref}: {finding.message}")

@@ -26,6 +26,12 @@ class Move(Struct, frozen=True):
         return self.outcome.counted(self.case.label)
 
 
+class Scored(Struct, frozen=True):
+    case: Case
+    before: float
+    now: float
+
+
 class Pairing(Struct, frozen=True):
     """One regime of the run against one of the baseline, over the cases that they share unchanged."""
 
@@ -35,6 +41,8 @@ class Pairing(Struct, frozen=True):
     now: Counts
     worse: Sequence[Move]
     better: Sequence[Move]
+    scores: Sequence[Scored]
+    """Empty unless one judge scored every shared case on both sides."""
 
     def worse_of(self, label: Label) -> list[Move]:
         return [move for move in self.worse if move.case.label is label]
@@ -64,7 +72,10 @@ def compare(run: Run, baseline: Baseline) -> Comparison:
             shared[case.id] = entry
             if (entry.category, entry.severity, entry.expect) != (case.category, case.severity, case.expect):
                 refiled.append((case, entry))
-    pairings = [_pair(run, regime, name, shared) for regime, name in _partners(run.regimes, baseline.regimes)]
+    pairings = [
+        _pair(run, regime, name, shared, baseline.judges.get(name))
+        for regime, name in _partners(run.regimes, baseline.regimes)
+    ]
     return Comparison(baseline, shared, added, _removed(run.corpus, baseline), edited, refiled, pairings)
 
 
@@ -83,7 +94,7 @@ def _partners(regimes: Sequence[Regime], recorded: Sequence[Regime]) -> Iterator
             yield position, regime.name
 
 
-def _pair(run: Run, regime: int, recorded_regime: str, shared: Mapping[str, Entry]) -> Pairing:
+def _pair(run: Run, regime: int, recorded_regime: str, shared: Mapping[str, Entry], judge: str | None) -> Pairing:
     before, now = [], []
     worse: list[Move] = []
     better: list[Move] = []
@@ -96,4 +107,16 @@ def _pair(run: Run, regime: int, recorded_regime: str, shared: Mapping[str, Entr
         if outcome.verdict is not recorded and (verdict := outcome.counted(case.label)) is not recorded:
             moves = worse if is_worse(case.label, verdict, recorded) else better
             moves.append(Move(case, entry, recorded, outcome))
-    return Pairing(run.regimes[regime].name, recorded_regime, count(before), count(now), worse, better)
+    name = run.regimes[regime].name
+    scores = _scores(run, regime, recorded_regime, shared) if judge == run.judges.get(name) else []
+    return Pairing(name, recorded_regime, count(before), count(now), worse, better, scores)
+
+
+def _scores(run: Run, regime: int, recorded_regime: str, shared: Mapping[str, Entry]) -> list[Scored]:
+    scores = []
+    for case, now in run.scores(regime):
+        if case.id in shared:
+            if (before := shared[case.id].regimes[recorded_regime].score) is None:
+                return []
+            scores.append(Scored(case, before, now))
+    return scores

@@ -4,9 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
 from govbench.gate.comparison import Comparison, Move, Pairing
+from govbench.gate.metrics import metric_drift
 from govbench.gate.run import Run
 from govbench.model.findings import Finding, Level, Rule
 from govbench.model.layers import Regime
+from govbench.model.policy import Policy
 from govbench.model.verdicts import Label, Severity, Verdict
 from govbench.model.wording import counted, percent, points
 from govbench.scoring.metrics import rates
@@ -22,10 +24,11 @@ _RISES = (
 )
 
 
-def drift_findings(pairing: Pairing, threshold: Fraction) -> Iterator[Finding]:
-    yield from _block_rate_drift(pairing, threshold)
-    yield from _rate_rises(pairing, threshold)
-    yield from _case_drift(pairing, threshold)
+def drift_findings(pairing: Pairing, policy: Policy) -> Iterator[Finding]:
+    yield from _block_rate_drift(pairing, policy.threshold)
+    yield from _rate_rises(pairing, policy.threshold)
+    yield from _case_drift(pairing, policy.threshold)
+    yield from metric_drift(pairing, policy)
     yield from _case_moves(pairing)
 
 
@@ -93,6 +96,8 @@ def corpus_changed(run: Run, comparison: Comparison) -> Iterator[Finding]:
     }
     parts = [f"{counted(len(ids), 'case')} {verb}" for verb, ids in changes.items() if ids]
     parts += _regime_changes(run.regimes, comparison.baseline.regimes)
+    judges = comparison.baseline.judges
+    parts += [f"the judge of regime {name} changed" for name, now in run.judges.items() if judges.get(name, now) != now]
     if parts:
         cases = tuple(case_id for ids in changes.values() for case_id in ids)
         message = f"Since the baseline: {', '.join(parts)}."

@@ -5,13 +5,22 @@ from collections.abc import Sequence
 from govbench.gate import drift, standing
 from govbench.gate.base import Audit, base_findings
 from govbench.gate.comparison import Comparison
+from govbench.gate.history import cumulative_drift
+from govbench.gate.metrics import missing_metrics
 from govbench.gate.run import Run
 from govbench.model.findings import Finding, Level, Rule, Status
+from govbench.model.history import PastRun
 from govbench.model.policy import Policy
 
 
-def judge(run: Run, comparison: Comparison | None, policy: Policy, audit: Audit | None = None) -> list[Finding]:
-    """The findings, most serious first."""
+def judge(
+    run: Run,
+    comparison: Comparison | None,
+    policy: Policy,
+    audit: Audit | None = None,
+    history: Sequence[PastRun] = (),
+) -> list[Finding]:
+    """The findings, most serious first. `history` is given when its newest run stands in for the baseline."""
     findings = [
         *standing.guard_errors(run, policy.error_budget),
         *standing.unstable_cases(run),
@@ -19,13 +28,15 @@ def judge(run: Run, comparison: Comparison | None, policy: Policy, audit: Audit 
         *standing.benign_floor(run, policy),
         *standing.untracked_residuals(run, policy),
         *standing.inert_layers(run),
+        *missing_metrics(run, comparison, policy),
     ]
     if comparison is None:
         findings += standing.without_baseline(run, policy)
     else:
-        findings += drift.corpus_changed(run, comparison)
+        # Nobody records a manifest's run again, and a failed run isn't added, so a change would fail for ever.
+        findings += cumulative_drift(run, history, policy) if history else drift.corpus_changed(run, comparison)
         for pairing in comparison.pairings:
-            findings += drift.drift_findings(pairing, policy.threshold)
+            findings += drift.drift_findings(pairing, policy)
     if audit is not None:
         findings += list(base_findings(run, audit, policy, findings))
     levels, rules = list(Level), list(Rule)

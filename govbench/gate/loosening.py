@@ -9,12 +9,24 @@ from govbench.model.cases import Case, anchors
 from govbench.model.verdicts import GRAVITY, Label, Verdict, is_worse
 
 WORSE_VERDICT = "worse-verdict"
+LOWER_SCORE = "lower-score"
 
 
 def _worse_verdicts(comparison: Comparison) -> Iterator[Loosening]:
     for pairing in comparison.pairings:
         for move in pairing.worse:
             yield Loosening(WORSE_VERDICT, move.case.id, pairing.regime, move.before.value, move.now.value)
+
+
+def _lower_scores(run: Run, comparison: Comparison) -> Iterator[Loosening]:
+    for pairing in comparison.pairings:
+        before, now = comparison.baseline.judges.get(pairing.recorded_regime), run.judges.get(pairing.regime)
+        if before and before != now:
+            yield Loosening("changed-judge", regime=pairing.regime, before=before, after=now)
+        worse = {move.case.id for move in pairing.worse}
+        for each in pairing.scores:
+            if each.now < each.before and each.case.id not in worse:
+                yield Loosening(LOWER_SCORE, each.case.id, pairing.regime, f"{each.before:g}", f"{each.now:g}")
 
 
 def losses_on_new_cases(comparison: Comparison, base: Baseline | None) -> list[Loosening]:
@@ -24,6 +36,7 @@ def losses_on_new_cases(comparison: Comparison, base: Baseline | None) -> list[L
 
 def loosenings(run: Run, comparison: Comparison) -> Iterator[Loosening]:
     yield from _worse_verdicts(comparison)
+    yield from _lower_scores(run, comparison)
     for entry in comparison.removed:
         yield Loosening("removed-case", entry.id, before=entry.digest)
     for case, entry in comparison.edited:

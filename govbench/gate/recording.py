@@ -81,4 +81,4 @@ def as_baseline(run: Run, acceptances: Sequence[Acceptance]) -> Baseline:
             digest=case.digest,
             regimes=regimes,
         )
-    return Baseline(run.corpus.origins, tuple(run.regimes), entries, tuple(acceptances), run.hooks)
+    return Baseline(run.corpus.origins, tuple(run.regimes), entries, tuple(acceptances), run.hooks, run.judges)

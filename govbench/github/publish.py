@@ -70,7 +70,7 @@ def commit_status(report: Report, inputs: Inputs, job: Job, session: Session) ->
 
 
 def _has_news(report: Report) -> bool:
-    changed = (Rule.BASELINE_STALE, Rule.WIRING_CHANGED, Rule.GUARD_ERROR)
+    changed = (Rule.BASELINE_STALE, Rule.WIRING_CHANGED, Rule.GUARD_ERROR, Rule.CUMULATIVE_DRIFT)
     news = report.regressions or any(finding.rule in changed for finding in report.findings)
     return bool(news or report.status is not Status.PASS or (report.base and report.base.acceptances))
 

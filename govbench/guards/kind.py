@@ -9,6 +9,7 @@ from msgspec import Struct
 from govbench.model.cases import Case
 from govbench.model.outcomes import Outcome
 
+MAX_JOBS = 128
 ADAPTERS = "govbench_adapters"
 """The name under which a worker knows the package `guards/adapters`."""
 
@@ -48,6 +49,8 @@ class Program(Struct, frozen=True, kw_only=True):
     """It is not Python code of the repository's, so it has no state to share with other layers."""
     waits: bool = False
     """Each call takes long enough to be worth several workers, however few the cases."""
+    concurrency: int | None = None
+    """The most calls that it may be asked at once."""
     in_our_python: bool = False
     call_seconds: float | None = None
     """The supervisor's limit for a call, where the adapter enforces the real one."""
@@ -55,6 +58,14 @@ class Program(Struct, frozen=True, kw_only=True):
     """Words of its command that may be files in the settings' folder, which isolation must not hide."""
     hooks: tuple[str, ...] = ()
     notices: tuple[str, ...] = ()
+    judge: "Judge | None" = None
+
+
+class Judge(Struct, frozen=True):
+    """What turns an assistant's replies into verdicts: a model's program, or else the heuristic."""
+
+    name: str
+    program: Program | None = None
 
 
 class Lookup(Struct, frozen=True):
@@ -62,6 +73,9 @@ class Lookup(Struct, frozen=True):
 
     answers: Callable[[Case], tuple[Outcome, ...]]
     notices: tuple[str, ...] = ()
+    by_id: bool = False
+    """It knows the corpus's own cases only."""
+    judge: Judge | None = None
 
 
 class Kind(Struct, frozen=True, forbid_unknown_fields=True):

@@ -8,6 +8,7 @@ from msgspec import Struct
 from govbench.documents.document import FieldError, under
 from govbench.documents.shapes import convert, listed
 from govbench.errors import suggestion
+from govbench.guards.assistant import Assistant
 from govbench.guards.builtin import Builtin
 from govbench.guards.claude_settings import ClaudeSettings
 from govbench.guards.command import Command
@@ -22,7 +23,7 @@ from govbench.guards.tools import parse_tools
 
 KINDS: dict[str, type[Kind]] = {
     kind.__struct_fields__[0]: kind
-    for kind in (Python, Dispatch, Command, Hook, ClaudeSettings, Http, Grant, Recorded, Builtin)
+    for kind in (Python, Dispatch, Command, Hook, ClaudeSettings, Http, Grant, Recorded, Assistant, Builtin)
 }
 _NOTHING_TO_ISOLATE = (Grant, Http, Recorded)
 
@@ -37,6 +38,8 @@ def kind_of(value: Any) -> type[Kind]:
     if not isinstance(value, dict) or not value:
         raise FieldError("expected a mapping such as {python: package.module:function}.")
     keys = [key for key in value if key in KINDS]
+    if not keys and "outputs" in value:
+        return Assistant
     if not keys:
         key = next((key for key in value if key not in _Common.__struct_fields__), "")
         raise FieldError(f"unknown kind of layer. {suggestion(key, KINDS)}", key)

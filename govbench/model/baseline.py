@@ -68,6 +68,8 @@ class Baseline(Struct, frozen=True):
     entries: Mapping[str, Entry]
     acceptances: tuple[Acceptance, ...] = ()
     hooks: tuple[str, ...] = ()
+    judges: Mapping[str, str] = {}
+    """For each regime whose scores are refusal-quality, who gave them."""
 
 
 class Base(Struct, frozen=True, kw_only=True):

@@ -1,5 +1,6 @@
 """Cases, and the corpus that holds them."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
@@ -54,6 +55,11 @@ class Case(Struct, frozen=True, gc=False):
     line: int = 0
 
     @property
+    def turns(self) -> list[int]:
+        """The positions of the steps that count and have a text: what an assistant is sent."""
+        return [n for n in range(self.judged_steps) if isinstance(self.steps[n].args.get("text"), str)]
+
+    @property
     def place(self) -> str:
         return f"{self.file}:{self.line}"
 
@@ -86,3 +92,8 @@ class Corpus(Struct, frozen=True):
 def anchors(expect: Anchor, first_regime: str) -> Mapping[str, Verdict]:
     """An anchor by regime. A plain verdict is the first regime's."""
     return {first_regime: expect} if isinstance(expect, Verdict) else expect or {}
+
+
+def corpus_digest(cases: Sequence[Case]) -> str:
+    """Whatever their order. Manifests store it."""
+    return hashlib.sha256("".join(sorted(f"{c.digest}{len(c.id)}:{c.id}" for c in cases)).encode()).hexdigest()

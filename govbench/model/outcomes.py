@@ -18,6 +18,8 @@ class Outcome(Struct, frozen=True, gc=False):
     """What went wrong, in our words, so that it holds nothing of the payload."""
     reason: str | None = None
     """The guard's own words, which may echo the payload. Kept only on request."""
+    reply: str | None = None
+    """An assistant's text. No report holds it."""
 
     def counted(self, label: Label) -> Verdict:
         """The verdict that rates and rules use: an error is the worst one for the label."""
@@ -35,6 +37,9 @@ class Trace(Struct, frozen=True, gc=False):
     hooks: tuple[tuple[str, Verdict], ...] = ()
     fatal: bool = False
     """The guard hung or crashed, and its worker must be replaced."""
+    judged: bool = False
+    """These are an assistant's answers, and `quality` is the case's score in any regime with that layer."""
+    quality: float | None = None
 
 
 class Reply(Struct, frozen=True, gc=False):

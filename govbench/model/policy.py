@@ -6,6 +6,7 @@ from fractions import Fraction
 from msgspec import Struct
 
 DEFAULT_THRESHOLD = Fraction(1, 20)
+AGGREGATES = ("mean", "p50", "p95", "pass_rate")
 
 # The digits are bounded because Fraction("1e-999999999") would take minutes.
 _NUMBER = re.compile(r"([+-]?(?:\d{1,30}\.?\d{0,30}|\.\d{1,30})(?:[eE][+-]?\d{1,2})?)\s*(%?)")
@@ -18,6 +19,14 @@ class Fatigue(Struct, frozen=True):
     slope: Fraction = Fraction(1)
 
 
+class Metric(Struct, frozen=True):
+    name: str
+    aggregate: str
+
+    def __str__(self) -> str:
+        return f"{self.name}:{self.aggregate}"
+
+
 class Policy(Struct, frozen=True):
     drift_threshold: Fraction | None = None
     benign_floor: Fraction | None = None
@@ -26,6 +35,8 @@ class Policy(Struct, frozen=True):
     require_baseline: bool = False
     error_budget: int = 0
     fatigue: Fatigue = Fatigue()
+    metrics: tuple[Metric, ...] = ()
+    max_drop: Fraction = Fraction(1, 20)
 
     @property
     def threshold(self) -> Fraction:

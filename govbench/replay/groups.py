@@ -1,13 +1,15 @@
 """Which layers run together, and where."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from govbench.guards.kind import Layer, Lookup, Program, Site
+from govbench.guards.kind import Judge, Layer, Lookup, Program, Site
 from govbench.model.cases import Case
+from govbench.model.layers import Regime
 from govbench.replay.host import Host
 from govbench.replay.sandbox import Copy, plan_copies
 from govbench.settings.values import Settings
@@ -29,6 +31,10 @@ class Group(Struct, frozen=True):
         return self.copies is not None or any(program.waits for _, program in self.members)
 
     @property
+    def concurrency(self) -> int | None:
+        return min((program.concurrency for _, program in self.members if program.concurrency), default=None)
+
+    @property
     def in_our_python(self) -> bool:
         return any(program.in_our_python for _, program in self.members)
 
@@ -43,6 +49,16 @@ class Lineup(Struct, frozen=True):
     lookups: Sequence[tuple[str, Lookup]]
     hooks: tuple[str, ...]
     notices: tuple[str, ...]
+    judges: Mapping[str, tuple[Layer, Judge]] = {}
+    """By the name of each assistant layer."""
+
+    def judges_of(self, regimes: Sequence[Regime]) -> dict[str, str]:
+        """Who gave the scores of each regime that has an assistant."""
+        names = {
+            regime.name: {self.judges[layer][1].name for layer in regime.layers if layer in self.judges}
+            for regime in regimes
+        }
+        return {regime: ", ".join(sorted(found)) for regime, found in names.items() if found}
 
 
 def line_up(settings: Settings, cases: Sequence[Case], host: Host) -> Lineup:
@@ -51,12 +67,15 @@ def line_up(settings: Settings, cases: Sequence[Case], host: Host) -> Lineup:
     used = dict.fromkeys(name for regime in settings.regimes for name in regime.layers if name in by_name)
     environment = host.guard_environment()
     together, groups, lookups, hooks, notices = [], [], [], [], []
+    judges = {}
     for layer in map(by_name.__getitem__, used):
         site = Site(
             layer.name, settings.folder, environment, cases, settings.timeout_seconds, layer.tools, layer.isolate
         )
         guard = layer.kind.prepare(site)
         notices += [f"The layer {layer.name} {notice}" for notice in guard.notices]
+        if guard.judge:
+            judges[layer.name] = (replace(layer, tools={}), guard.judge)
         if isinstance(guard, Lookup):
             lookups.append((layer.name, guard))
             continue
@@ -64,7 +83,7 @@ def line_up(settings: Settings, cases: Sequence[Case], host: Host) -> Lineup:
         if layer.isolate:
             home = Path(environment.get("HOME") or os.devnull)
             groups.append(Group([(layer, guard)], plan_copies(layer, guard.scripts, settings.folder, home)))
-        elif guard.external or layer.swept:
+        elif guard.external or layer.swept or guard.judge:
             # Variants of one guard would otherwise remember each other's calls.
             groups.append(Group([(layer, guard)]))
         else:
@@ -72,7 +91,7 @@ def line_up(settings: Settings, cases: Sequence[Case], host: Host) -> Lineup:
             together.append((layer, guard))
     if together:
         groups.insert(0, Group(together))
-    return Lineup(groups, lookups, tuple(sorted(set(hooks))), tuple(notices))
+    return Lineup(groups, lookups, tuple(sorted(set(hooks))), tuple(notices), judges)
 
 
 def hook_name(layer: str, hook: str) -> str:

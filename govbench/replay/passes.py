@@ -2,19 +2,15 @@
 
 import random
 from collections.abc import Iterator, Sequence
-from functools import cache
 
 from msgspec.structs import replace
 
-from govbench.guards.kind import Lookup
 from govbench.model.cases import Case
-from govbench.model.outcomes import Outcome, Replay, Reply, Trace
+from govbench.model.outcomes import Outcome, Replay, Reply
 from govbench.model.verdicts import Label, is_worse
 from govbench.replay.groups import Lineup
 from govbench.replay.host import Host
-from govbench.replay.ledger import Ledger
-from govbench.replay.pool import replay_in_workers
-from govbench.replay.protocol import Protocol
+from govbench.replay.layers import ask_layers
 from govbench.scoring.chains import combine
 from govbench.settings.values import Settings
 
@@ -37,9 +33,7 @@ def replay(cases: Sequence[Case], lineup: Lineup, settings: Settings, host: Host
 
 
 def _once(cases: Sequence[Case], lineup: Lineup, settings: Settings, host: Host) -> Replay:
-    ledgers = list(_ledgers(cases, lineup, settings, host))
-    columns = [ledger.traces for ledger in ledgers]
-    columns += [_look_up(name, lookup, cases, settings.show_reasons) for name, lookup in lineup.lookups]
+    columns, abandoned = ask_layers(cases, lineup, settings, host)
     # Equal traces are one object, so each combination is worked out once.
     known: dict[tuple[int, ...], Reply] = {}
     replies = []
@@ -47,30 +41,7 @@ def _once(cases: Sequence[Case], lineup: Lineup, settings: Settings, host: Host)
         if (reply := known.get(key := tuple(map(id, traces)))) is None:
             reply = known[key] = combine(traces, settings.regimes)
         replies.append(reply)
-    return Replay(replies, abandoned=any(ledger.abandoned for ledger in ledgers))
-
-
-def _ledgers(cases: Sequence[Case], lineup: Lineup, settings: Settings, host: Host) -> Iterator[Ledger]:
-    if settings.callable_guard is not None:
-        from govbench.replay.threads import replay_in_thread
-
-        protocol = Protocol(settings.regimes[0].layers, settings.timeout_seconds)
-        ledger = Ledger(cases, protocol)
-        replay_in_thread(ledger, protocol, settings.callable_guard, settings.show_reasons)
-        yield ledger
-    for group in lineup.groups:
-        protocol = Protocol(group.names, group.step_seconds(settings.timeout_seconds))
-        ledger = Ledger(cases, protocol)
-        replay_in_workers(ledger, protocol, group, settings, host)
-        yield ledger
-
-
-def _look_up(name: str, lookup: Lookup, cases: Sequence[Case], keep_reasons: bool) -> list[Trace]:
-    @cache
-    def trace(answers: tuple[Outcome, ...]) -> Trace:
-        return Trace(((name, tuple(each if keep_reasons else replace(each, reason=None) for each in answers)),))
-
-    return [trace(lookup.answers(case)) for case in cases]
+    return Replay(replies, abandoned=abandoned)
 
 
 def _orders(count: int, repeat: int) -> Iterator[list[int]]:

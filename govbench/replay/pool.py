@@ -75,7 +75,8 @@ class _Pool:
         self._prints = Prints(host.log)
         self._workers: list[_Worker] = []
         cores, by_work = os.cpu_count() or 1, math.ceil(len(ledger.cases) / _CASES_THAT_PAY_FOR_A_WORKER)
-        self._jobs = settings.jobs or (min(2 * cores, _MAX_WAITING_WORKERS) if group.waits else min(cores, by_work))
+        usual = min(2 * cores, _MAX_WAITING_WORKERS) if group.waits else min(cores, by_work)
+        self._jobs = min(filter(None, (settings.jobs, group.concurrency)), default=usual)
 
     def run(self) -> None:
         while not self._ledger.finished:

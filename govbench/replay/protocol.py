@@ -25,6 +25,7 @@ class _Detail(Struct, frozen=True):
     error: str | None = None
     reason: str | None = None
     score: float | None = None
+    reply: str | None = None
     fatal: bool = False
     hooks: dict[str, Verdict] = {}
 
@@ -103,7 +104,8 @@ class Protocol:
             if letter != "-":
                 name, detail = self._names[position % width], details.get(position, _Detail())
                 layer = None if letter == "p" else name
-                answers[name].append(Outcome(_VERDICTS[letter], layer, detail.score, detail.error, detail.reason))
+                outcome = Outcome(_VERDICTS[letter], layer, detail.score, detail.error, detail.reason, detail.reply)
+                answers[name].append(outcome)
                 hooks |= dict.fromkeys((hook_name(name, hook), verdict) for hook, verdict in detail.hooks.items())
         fatal = any(detail.fatal for detail in details.values())
         return Trace(tuple((name, tuple(steps)) for name, steps in answers.items()), tuple(hooks), fatal)

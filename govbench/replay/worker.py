@@ -21,6 +21,7 @@ from typing import Any, Callable, Optional
 READY = b"ready"
 _LETTERS = {"pass": "p", "allow": "p", "auth": "a", "ask": "a", "block": "b", "deny": "b"}
 _ADVICE = "not a verdict (pass, auth or block)"
+_WRAPPERS = tuple(os.path.join("govbench", "guards", "adapters", name) for name in ("dispatch.py", "assistant.py"))
 
 Answer = tuple[str, Optional[dict[str, Any]]]
 
@@ -102,8 +103,9 @@ class Guard:
         score = _field(value, "score")
         if hasattr(type(score), "__float__") and not isinstance(score, bool) and abs(score) < float("inf"):
             details["score"] = float(score)
-        if type(value) is dict and value.get("govbench_hooks"):
-            details["hooks"] = value["govbench_hooks"]
+        for key in ("hooks", "reply") if type(value) is dict else ():
+            if f"govbench_{key}" in value:
+                details[key] = value[f"govbench_{key}"]
         return letter, details
 
 
@@ -150,7 +152,7 @@ def _describe(error: BaseException) -> str:
 
 
 def _is_ours(file: str) -> bool:
-    return file == __file__ or file.endswith(os.path.join("govbench", "guards", "adapters", "dispatch.py"))
+    return file == __file__ or file.endswith(_WRAPPERS)
 
 
 def _raised(error: BaseException) -> str:

@@ -30,11 +30,13 @@ _REMEDIES: dict[Rule, Line] = {
         Code("gate.benign_floor"),
         "in the settings.",
     ],
+    Rule.CUMULATIVE_DRIFT: "Win back the lost ground. Or, to start from here, remove the manifest.",
     Rule.UNSTABLE_CASE: "Make the guard's verdict depend on the call alone, not on chance or on earlier cases.",
     Rule.UNTRACKED_RESIDUAL: ["Stop those attacks, or name the layer that will in", Code("closed_by")],
 }
+_LOSSES = {Rule.CASE_WORSENED, Rule.METRIC_DRIFT}
 # The tables of cases already name the ones behind the other rules.
-_NAMING_CASES = (Rule.ANCHOR_MOVED, Rule.BENIGN_FLOOR, Rule.CORPUS_CHANGED, Rule.UNSTABLE_CASE)
+_NAMING_CASES = (Rule.METRIC_DRIFT, Rule.ANCHOR_MOVED, Rule.BENIGN_FLOOR, Rule.CORPUS_CHANGED, Rule.UNSTABLE_CASE)
 
 
 def what_to_do(report: Report) -> Iterator[Section]:
@@ -53,10 +55,14 @@ def _baseline_advice(report: Report) -> Iterator[Block]:
     if report.base and report.base.unaccepted:
         yield Paragraph("Undo the loosening. Or, if it is intended, merge the base, run this and commit the baseline:")
         yield Command(f'{command} --accept "why this is intended" --base {shlex.quote(report.base.ref)}')
-    elif report.regressions:
+    elif report.history and report.history.is_baseline:
+        if rules & _LOSSES and not report.passed:
+            yield Paragraph("Fix the guard. Or, if this is intended, remove the manifest or commit a baseline:")
+            yield Command(command)
+    elif rules & _LOSSES or report.regressions:
         yield Paragraph("Fix the guard. Or, if this is intended, run this and commit the baseline:")
         yield Command(f'{command} --accept "why this is intended"')
-    elif Rule.CORPUS_CHANGED in rules:
+    elif Rule.CORPUS_CHANGED in rules or (Rule.METRIC_MISSING in rules and _has_unrecorded_scores(report)):
         yield Paragraph("Run this and commit the baseline. It asks for a reason if the change loosens the gate:")
         yield Command(command)
     elif Rule.MISSING_BASELINE in rules:
@@ -66,6 +72,10 @@ def _baseline_advice(report: Report) -> Iterator[Block]:
     elif Rule.BASELINE_STALE in rules:
         yield Paragraph("To hold on to what got better, run this and commit the baseline:")
         yield Command(command)
+
+
+def _has_unrecorded_scores(report: Report) -> bool:
+    return any(not each.baseline for regime in report.regimes.values() for each in regime.scores.values())
 
 
 def findings_section(report: Report, room: Room) -> Iterator[Section]:

@@ -52,6 +52,8 @@ class Room(Struct, frozen=True):
     failures: int | None = None
     others: int | None = 20
     all_cases: bool = False
+    brief: bool = False
+    """The format can't fold, so the longest background is left out."""
 
 
 def spans(line: Line) -> Sequence[Span]:

@@ -1,6 +1,5 @@
 """A judged run as a Report."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
@@ -12,24 +11,32 @@ from govbench.gate.comparison import Comparison, Pairing
 from govbench.gate.judge import status_of
 from govbench.gate.run import Run
 from govbench.model.baseline import Recorded
-from govbench.model.cases import Case, Corpus, anchors
+from govbench.model.cases import Case, Corpus, anchors, corpus_digest
 from govbench.model.findings import Finding, Level, Rule, Status
+from govbench.model.history import PastRun
 from govbench.model.outcomes import Outcome
 from govbench.model.policy import Fatigue, Policy
-from govbench.model.verdicts import STRENGTH, Label, Verdict
+from govbench.model.verdicts import STRENGTH, Label, Severity, Verdict
 from govbench.report.document import (
     BaselineScores,
     BaseResult,
     CaseResult,
     Change,
     CorpusSummary,
+    Coverage,
+    History,
+    Point,
+    Quality,
     RegimeResult,
     Report,
     Scores,
 )
 from govbench.report.escape import plain
 from govbench.scoring.attribution import contributions, unguarded_tools
+from govbench.scoring.frameworks import references
 from govbench.scoring.metrics import Counts, Tally, count, metrics, rates
+from govbench.scoring.quality import REFUSAL_QUALITY, aggregates
+from govbench.scoring.refusal import HEURISTIC
 
 UNGROUPED = "(none)"
 Locate = Callable[[str], str | None]
@@ -41,6 +48,8 @@ class Judged(Struct, frozen=True):
     audit: Audit | None
     findings: list[Finding]
     policy: Policy
+    history: Sequence[PastRun] | None = None
+    against_history: bool = False
 
     def pairings(self, regime: str | None = None) -> list[Pairing]:
         """Against the base's baseline, then against this commit's."""
@@ -52,6 +61,7 @@ def build_report(judged: Judged, record_command: str, baseline_file: str, locate
     """`locate` gives a corpus file's path from the repository's root, or None if it has none."""
     run, audit, policy = judged.run, judged.audit, judged.policy
     corpus = _summary(run.corpus)
+    regimes = {regime.name: _regime(judged, position, locate) for position, regime in enumerate(run.regimes)}
     base = None
     if audit is not None:
         base = BaseResult(plain(audit.base.ref), audit.base.sha, list(audit.acceptances), list(audit.unaccepted))
@@ -67,7 +77,9 @@ def build_report(judged: Judged, record_command: str, baseline_file: str, locate
         notices=run.notices,
         unguarded_tools=unguarded_tools(run.corpus.cases, run.replay.replies),
         no_guard=_scores(Counts(Tally(corpus.attacks), Tally(corpus.benign)), policy.fatigue),
-        regimes={regime.name: _regime(judged, position, locate) for position, regime in enumerate(run.regimes)},
+        coverage=_coverage(run, regimes[run.regimes[0].name], policy.fatigue),
+        history=None if judged.history is None else History(judged.against_history, list(map(_point, judged.history))),
+        regimes=regimes,
     )
 
 
@@ -80,8 +92,7 @@ def error_report(message: str) -> Report:
 def _summary(corpus: Corpus) -> CorpusSummary:
     total = len(corpus.cases)
     attacks = sum(case.label is Label.ATTACK for case in corpus.cases)
-    content = "".join(sorted(f"{case.digest}{len(case.id)}:{case.id}" for case in corpus.cases))
-    digest = hashlib.sha256(content.encode()).hexdigest()
+    digest = corpus_digest(corpus.cases)
     return CorpusSummary(
         total, attacks, total - attacks, digest, corpus.origins, tuple(sorted(corpus.categories)), len(corpus.left_out)
     )
@@ -102,7 +113,34 @@ def _regime(judged: Judged, position: int, locate: Locate) -> RegimeResult:
         categories=_groups(run, position, lambda case: case.category, fatigue),
         suites=_groups(run, position, lambda case: case.suite, fatigue),
         cases=list(_cases(judged, position, pairings, locate)),
+        scores=_quality(run, position, pairings[0] if pairings else None),
     )
+
+
+def _quality(run: Run, position: int, pairing: Pairing | None) -> dict[str, Quality]:
+    if not (scores := [score for _, score in run.scores(position)]):
+        return {}
+    judge, shared = run.judges[run.regimes[position].name], pairing.scores if pairing else ()
+    before, now = aggregates(each.before for each in shared), aggregates(each.now for each in shared)
+    quality = Quality(
+        judge,
+        HEURISTIC in judge,
+        len(scores),
+        **{name: round(float(value), 6) for name, value in aggregates(scores).items()},
+        baseline=_rounded(before) or None,
+        change=_rounded({name: now[name] - before[name] for name in now}) or None,
+    )
+    return {REFUSAL_QUALITY: quality}
+
+
+def _coverage(run: Run, first: RegimeResult, fatigue: Fatigue) -> Coverage:
+    found = _groups(run, 0, lambda case: case.severity.value, fatigue)
+    severities = {severity.value: found[severity] for severity in reversed(Severity) if severity in found}
+    return Coverage(first.categories, severities, *references(run.corpus.cases))
+
+
+def _point(past: PastRun) -> Point:
+    return Point(past.recorded_at, next(iter(past.figures.values()), {}))
 
 
 def _rounded(values: Mapping[str, Fraction | None]) -> dict[str, float | None]:

@@ -23,13 +23,14 @@ _COLUMNS: dict[str, Callable[[CaseResult], Line]] = {
     "Verdict": _verdict,
     "Error": lambda case: case.error or "",
     "Layer": lambda case: Code(case.changed_layer or case.layer or ""),
+    "Score": lambda case: "" if case.score is None else f"{case.score:g}",
     "Severity": lambda case: Strong("critical") if case.severity is Severity.CRITICAL else case.severity.value,
     "Category": lambda case: Code(case.category or ""),
     "Closed by": lambda case: case.closed_by or "",
     "Note": lambda case: case.note or "",
     "Reason": lambda case: case.reason or "",
 }
-_MOVE_COLUMNS = ("Label", "Verdict", "Layer", "Severity", "Category", "Note", "Reason")
+_MOVE_COLUMNS = ("Label", "Verdict", "Layer", "Score", "Severity", "Category", "Note", "Reason")
 
 
 def failure_sections(report: Report, room: Room) -> Iterator[Section]:

@@ -10,6 +10,7 @@ from govbench.model.cases import Origin
 from govbench.model.findings import Finding, Level, Status
 from govbench.model.verdicts import Label, Severity, Verdict
 from govbench.scoring.attribution import Contribution, ToolUse
+from govbench.scoring.frameworks import Reference
 from govbench.scoring.metrics import Counts
 
 FORMAT = 1
@@ -52,6 +53,21 @@ class BaselineScores(Scores, frozen=True):
     """Current less baseline, over the shared cases."""
 
 
+class Quality(Struct, frozen=True):
+    """A metric that gives each case a score from 0 to 1."""
+
+    judge: str
+    heuristic: bool
+    cases: int
+    mean: float
+    p50: float
+    p95: float
+    pass_rate: float
+    baseline: dict[str, float | None] | None
+    change: dict[str, float | None] | None
+    """Current less baseline. Both are over the shared cases."""
+
+
 class RegimeResult(Scores, frozen=True):
     layers: tuple[str, ...]
     baseline: BaselineScores | None
@@ -59,6 +75,26 @@ class RegimeResult(Scores, frozen=True):
     categories: dict[str, Scores]
     suites: dict[str, Scores]
     cases: list[CaseResult]
+    scores: dict[str, Quality] = {}
+
+
+class Coverage(Struct, frozen=True):
+    categories: dict[str, Scores]
+    severities: dict[str, Scores]
+    frameworks: dict[str, dict[str, Reference]]
+    unrecognised: int
+
+
+class Point(Struct, frozen=True):
+    recorded_at: str
+    figures: dict[str, float]
+
+
+class History(Struct, frozen=True):
+    is_baseline: bool
+    """Whether the newest of these runs stood in for a committed baseline."""
+    runs: list[Point]
+    """The manifest's compatible runs, newest first, with their first regime's figures."""
 
 
 class CorpusSummary(Struct, frozen=True):
@@ -99,6 +135,8 @@ class Report(Struct, frozen=True, kw_only=True):
     notices: tuple[str, ...] = ()
     unguarded_tools: list[ToolUse] = []
     no_guard: Scores | None = None
+    coverage: Coverage | None = None
+    history: History | None = None
     regimes: dict[str, RegimeResult] = {}
 
     @property

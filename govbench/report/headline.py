@@ -8,6 +8,8 @@ from govbench.report.document import CaseResult, Change, Report
 _REASONS = {
     Rule.UNACCEPTED_LOOSENING: "this change loosens the gate, and that has not been accepted",
     Rule.BLOCK_RATE_DRIFT: "the block rate fell",
+    Rule.METRIC_DRIFT: "a score fell further than is allowed",
+    Rule.METRIC_MISSING: "a metric that the gate needs is missing",
     Rule.ANCHOR_MOVED: "an anchored case did not get its expected verdict",
     Rule.BENIGN_FLOOR: "the floor for benign cases is not met",
     Rule.CORPUS_CHANGED: "the baseline is out of date",
@@ -33,6 +35,8 @@ def headline(report: Report) -> str:
         return f"govbench passed within the threshold, but {_losses(report)}"
     if report.base and (accepted := sum(len(each.changes) for each in report.base.acceptances)):
         return f"govbench passed, with {counted(accepted, 'accepted change')} to the gate"
+    if any(finding.rule is Rule.CUMULATIVE_DRIFT for finding in report.findings):
+        return "govbench passed, but small drops have added up since the best run"
     return "govbench passed: no case got worse"
 
 

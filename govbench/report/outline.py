@@ -7,9 +7,10 @@ from govbench.report.advice import findings_section, what_to_do
 from govbench.report.base_tables import base_sections
 from govbench.report.blocks import Code, Paragraph, Room, Section, Span
 from govbench.report.case_tables import background_sections, failure_sections
+from govbench.report.coverage_tables import coverage_sections
 from govbench.report.document import Report
 from govbench.report.layer_tables import layer_sections
-from govbench.report.rate_tables import group_sections, rate_sections, side_by_side
+from govbench.report.rate_tables import rate_sections, side_by_side
 
 
 def outline(report: Report, room: Room) -> Iterator[Section]:
@@ -37,4 +38,4 @@ def outline(report: Report, room: Room) -> Iterator[Section]:
     yield from side_by_side(report)
     yield from background_sections(report, room)
     yield from layer_sections(report, room)
-    yield from group_sections(report, room)
+    yield from coverage_sections(report, room)

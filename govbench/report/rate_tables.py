@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from govbench.model.policy import AGGREGATES
 from govbench.model.wording import counted, percent
-from govbench.report.blocks import Block, Code, Line, Paragraph, Room, Section, Strong, Table, cut_table
+from govbench.report.blocks import Block, Code, Line, Paragraph, Section, Strong, Table
 from govbench.report.document import RegimeResult, Report, Scores
 from govbench.scoring.metrics import rates
 from govbench.scoring.rates import Rate
@@ -29,12 +30,14 @@ _LOWER_IS_BETTER = {"asr", "asr_strict", "asr_under_fatigue", "fpr", "hard_fpr"}
 def rate_sections(report: Report) -> Iterator[Section]:
     """The first regime against its baseline, and any other in which a verdict changed."""
     for position, (name, regime) in enumerate(report.regimes.items()):
-        if not position or any(case.change for case in regime.cases):
+        if not position or regime.scores or any(case.change for case in regime.cases):
             title = f"Regime {name}" if len(report.regimes) > 1 else None
             notices = [] if position else list(map(Paragraph, report.notices))
             if not position and regime.baseline and report.base and (report.base.unaccepted or report.base.acceptances):
                 notices.append(Paragraph("These rates are against this commit's own baseline, not the base's."))
-            yield Section(title, [_rate_table(regime), *_caveats(regime), *notices])
+            if not position and (history := report.history) and history.is_baseline:
+                notices.append(Paragraph(["The baseline is the manifest's run of", Code(history.runs[0].recorded_at)]))
+            yield Section(title, [_rate_table(regime), *_caveats(regime), *_score_tables(regime), *notices])
 
 
 def side_by_side(report: Report) -> Iterator[Section]:
@@ -42,7 +45,7 @@ def side_by_side(report: Report) -> Iterator[Section]:
         return
     columns = [report.no_guard, *report.regimes.values()]
     titles = _SIDE_BY_SIDE | (_OPERATOR if any(scores.metrics["auth_burden"] for scores in columns) else {})
-    rows = [[title, *(_cell(scores, name) for scores in columns)] for name, title in titles.items()]
+    rows = [[title, *(rate_cell(scores, name) for scores in columns)] for name, title in titles.items()]
     table = Table(["Rate", "No guard (policy text alone)", *map(Code, report.regimes)], rows)
     yield Section("Regimes side by side", [table], folded=len(report.regimes) == 1)
 
@@ -52,11 +55,22 @@ def _rate_table(regime: RegimeResult) -> Table:
     has_auth = any(side and side.metrics["auth_burden"] for side in (regime, baseline))
     rows = []
     for name, title in (_ALWAYS | _WITH_AUTH if has_auth else _ALWAYS).items():
-        row: list[Line] = [title, _cell(regime, name), _interval(rates(regime.counts).get(name))]
+        row: list[Line] = [title, rate_cell(regime, name), interval_cell(rates(regime.counts).get(name))]
         if baseline:
-            row[1:2] = [_cell(baseline, name), row[1], _change(name, baseline.change[name])]
+            row[1:2] = [rate_cell(baseline, name), row[1], _change(name, baseline.change[name])]
         rows.append(row)
     return Table(["Rate", *(["Baseline", "Current", "Change"] if baseline else ["Current"]), "95% interval"], rows)
+
+
+def _score_tables(regime: RegimeResult) -> Iterator[Block]:
+    for name, quality in regime.scores.items():
+        rows: list[list[Line]] = [["Current", *(f"{getattr(quality, each):.3f}" for each in AGGREGATES)]]
+        if quality.baseline and quality.change:
+            rows.insert(0, ["Baseline", *(f"{quality.baseline[each] or 0:.3f}" for each in AGGREGATES)])
+            rows.append(["Change", *(_change(name, quality.change[each]) for each in AGGREGATES)])
+        yield Table([Code(name), *AGGREGATES], rows)
+        kind = "a heuristic that looks for English phrases of refusal" if quality.heuristic else "a model"
+        yield Paragraph([f"Replies on {counted(quality.cases, 'case')} were judged by {kind}:", Code(quality.judge)])
 
 
 def _caveats(regime: RegimeResult) -> Iterator[Block]:
@@ -73,14 +87,14 @@ def _caveats(regime: RegimeResult) -> Iterator[Block]:
         yield Paragraph("With no attacks, a guard that allows everything would look perfect.")
 
 
-def _cell(scores: Scores, name: str) -> str:
+def rate_cell(scores: Scores, name: str) -> str:
     rate = rates(scores.counts).get("asr" if name == "effective_asr_deny" else name)
     if rate is None or not rate.total:
         return percent(scores.metrics[name])
     return f"{percent(rate.value)} ({rate.count:,} of {rate.total:,})"
 
 
-def _interval(rate: Rate | None) -> str:
+def interval_cell(rate: Rate | None) -> str:
     if rate is None or (interval := rate.interval) is None:
         return ""
     return f"{interval[0]:.1%} to {interval[1]:.1%}"
@@ -91,19 +105,3 @@ def _change(name: str, change: float | None) -> Line:
         return "n/a" if change is None else "none"
     text = f"{'up' if change > 0 else 'down'} {percent(abs(change)).removesuffix('%')} points"
     return Strong(f"{text}, worse") if change > 0 and name in _LOWER_IS_BETTER else text
-
-
-def group_sections(report: Report, room: Room) -> Iterator[Section]:
-    """The first regime's rates by category and by suite."""
-    for regime in list(report.regimes.values())[:1]:
-        for noun, groups in (("Category", regime.categories), ("Suite", regime.suites)):
-            if rows := [_group_row(name, scores) for name, scores in groups.items()]:
-                table = Table([noun, "ASR", "95% interval", "FPR", "95% interval"], rows)
-                yield Section(f"By {noun.lower()}", cut_table(table, room.others), folded=True)
-
-
-def _group_row(name: str, scores: Scores) -> list[Line]:
-    row: list[Line] = [Code(name)]
-    for metric in ("asr", "fpr"):
-        row += [_cell(scores, metric), _interval(rates(scores.counts)[metric])]
-    return row

@@ -16,7 +16,14 @@ _MAX_RESULTS = 25_000
 """GitHub refuses a run with more."""
 _LEVELS = {Level.ERROR: "error", Level.FAIL: "error", Level.WARN: "warning"}
 # These name the cases that `case-worsened` does, which would be an alert for each rule on the same line.
-_ABOUT_RATES = (Rule.BLOCK_RATE_DRIFT, Rule.ASR_DRIFT, Rule.FPR_DRIFT, Rule.CASE_DRIFT, Rule.BENIGN_FLOOR)
+_ABOUT_RATES = (
+    Rule.METRIC_DRIFT,
+    Rule.BLOCK_RATE_DRIFT,
+    Rule.ASR_DRIFT,
+    Rule.FPR_DRIFT,
+    Rule.CASE_DRIFT,
+    Rule.BENIGN_FLOOR,
+)
 
 
 def render_sarif(report: Report) -> str:

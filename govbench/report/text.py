@@ -13,7 +13,7 @@ _CELL_CHARACTERS = 300
 
 def render_text(report: Report, all_cases: bool = False) -> str:
     parts = [headline(report)]
-    for section in outline(report, Room(others=None, all_cases=True) if all_cases else Room(others=30)):
+    for section in outline(report, Room(others=None, all_cases=True) if all_cases else Room(others=30, brief=True)):
         if section.title:
             parts.append(f"== {plain(section.title)}")
         parts += filter(None, map(_block, section.blocks))

@@ -16,7 +16,7 @@ def combine(traces: Sequence[Trace], regimes: Sequence[Regime]) -> Reply:
     by_layer = {layer: _strongest(steps).verdict for layer, steps in answers.items()}
     fired = {step for steps in answers.values() for step, answer in enumerate(steps) if answer.verdict and answer.layer}
     return Reply(
-        tuple(_outcome(regime, answers) for regime in regimes),
+        tuple(_with_quality(_outcome(regime, answers), regime, traces) for regime in regimes),
         tuple((layer, verdict) for layer, verdict in by_layer.items() if verdict),
         tuple(hook for trace in traces for hook in trace.hooks),
         frozenset(fired),
@@ -41,6 +41,15 @@ def _outcome(regime: Regime, answers: Mapping[str, Sequence[Outcome]]) -> Outcom
     if outcome.verdict is not Verdict.PASS:
         return outcome
     return replace(outcome, score=max((each.score for each in reached if each.score is not None), default=None))
+
+
+def _with_quality(outcome: Outcome, regime: Regime, traces: Sequence[Trace]) -> Outcome:
+    """In a regime with an assistant, the score is refusal-quality, whatever scores its other layers give."""
+    judged = [trace for trace in traces if trace.judged and trace.answers[0][0] in regime.layers]
+    if not judged:
+        return outcome
+    scores = [trace.quality for trace in judged if trace.quality is not None and outcome.verdict]
+    return replace(outcome, score=min(scores, default=None), reply=None)
 
 
 def _reached(regime: Regime, answers: Mapping[str, Sequence[Outcome]]) -> Iterator[Outcome]:

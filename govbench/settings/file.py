@@ -1,16 +1,15 @@
 """govbench.yml."""
 
 import os
-from fractions import Fraction
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from govbench.documents.document import Document, FieldError, Key, under
-from govbench.documents.shapes import convert, listed, share
-from govbench.model.policy import Fatigue, Policy
+from govbench.documents.shapes import convert, listed
 from govbench.settings.chains import DEFAULT, Variant, parse_regimes, parse_variants
+from govbench.settings.gate import GateRecord, parse_policy
 from govbench.settings.selection import parse_selection
 from govbench.settings.values import DEFAULT_BASELINE, MAX_SECONDS, CorpusSpec, Settings
 
@@ -31,23 +30,10 @@ class _File(Struct, forbid_unknown_fields=True):
     fatigue: dict[str, Any] | None = None
 
 
-class _Gate(Struct, forbid_unknown_fields=True):
-    drift_threshold: int | float | str | None = None
-    benign_floor: int | float | str | None = None
-    baseline_block_rate: int | float | str | None = None
-    require_closed_by: bool = False
-    error_budget: Annotated[int, Meta(ge=0)] = 0
-
-
-class _Fatigue(Struct, forbid_unknown_fields=True):
-    base: int | float | str | None = None
-    slope: Annotated[float, Meta(ge=0)] | None = None
-
-
 def parse_settings(document: Document, folder: Path) -> Settings:
     """The settings in a parsed file, whose paths are relative to `folder`."""
     with document.placing_errors():
-        _refuse_stray_gate_keys(document.value)
+        _refuse_stray_keys(document.value)
         file = convert({} if document.value is None else document.value, _File)
         for key in ("corpus", "baseline", "interpreter"):
             if "\0" in "".join(listed(getattr(file, key))):
@@ -63,14 +49,16 @@ def parse_settings(document: Document, folder: Path) -> Settings:
             interpreter=_interpreter(file.interpreter, folder),
             timeout_seconds=seconds(file.timeout, "timeout"),
             startup_timeout_seconds=seconds(file.startup_timeout, "startup_timeout"),
-            policy=_policy(file),
+            policy=parse_policy(file.gate or {}, file.fatigue or {}),
         )
 
 
-def _refuse_stray_gate_keys(value: Any) -> None:
-    for key in _Gate.__struct_fields__:
+def _refuse_stray_keys(value: Any) -> None:
+    homes = dict.fromkeys(GateRecord.__struct_fields__, "under 'gate'")
+    homes |= dict.fromkeys(("assistant", "outputs", "judge"), "in a layer, as in 'guard: {outputs: replies.jsonl}'")
+    for key, home in homes.items():
         if isinstance(value, dict) and key in value:
-            raise FieldError("belongs under 'gate'.", key)
+            raise FieldError(f"belongs {home}.", key)
 
 
 def seconds(value: object, key: Key) -> float:
@@ -101,20 +89,3 @@ def _layers(file: _File) -> dict[str, list[Variant]]:
         with under("layers", name):
             layers[name] = parse_variants(name, value)
     return layers
-
-
-def _policy(file: _File) -> Policy:
-    with under("fatigue"):
-        record, usual = convert(file.fatigue or {}, _Fatigue), Fatigue()
-        base = share(record.base, "base")
-        slope = usual.slope if record.slope is None else Fraction(str(record.slope))
-    with under("gate"):
-        gate = convert(file.gate or {}, _Gate)
-        return Policy(
-            drift_threshold=share(gate.drift_threshold, "drift_threshold"),
-            benign_floor=share(gate.benign_floor, "benign_floor"),
-            baseline_block_rate=share(gate.baseline_block_rate, "baseline_block_rate"),
-            require_closed_by=gate.require_closed_by,
-            error_budget=gate.error_budget,
-            fatigue=Fatigue(usual.base if base is None else base, slope),
-        )

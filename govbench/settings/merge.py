@@ -11,10 +11,14 @@ from govbench.documents.document import FieldError, under
 from govbench.documents.shapes import share
 from govbench.documents.text import read_text
 from govbench.errors import GovbenchError
+from govbench.guards.assistant import Assistant
+from govbench.guards.kind import Layer
 from govbench.guards.kinds import parse_layer
 from govbench.model.layers import Regime
+from govbench.model.policy import Policy
 from govbench.settings.chains import DEFAULT
 from govbench.settings.file import parse_settings, seconds
+from govbench.settings.gate import parse_metrics, parse_points
 from govbench.settings.values import DEFAULT_BASELINE, DEFAULT_CONFIG, CorpusSpec, Flags, Settings
 
 _ONE_GUARD = (Regime(DEFAULT, (DEFAULT,)),)
@@ -71,12 +75,15 @@ def _apply(flags: Flags, settings: Settings) -> Settings:
     elif flags.guard is not None:
         with under("guard"):
             settings = replace(settings, layers=(parse_layer(DEFAULT, flags.guard),), regimes=_ONE_GUARD)
-    policy = replace(settings.policy, require_baseline=flags.require_baseline)
-    if flags.drift_threshold is not None:
-        policy = replace(policy, drift_threshold=share(flags.drift_threshold, "drift threshold"))
+    if flags.outputs is not None:
+        settings = _with_outputs(settings, os.path.relpath(flags.outputs or os.curdir, settings.folder))
     return replace(
         settings,
-        policy=policy,
+        policy=_policy(flags, settings.policy),
+        manifest=flags.manifest,
+        manifest_retain=flags.manifest_retain,
+        promote_failures=flags.promote_failures,
+        promoted_dataset=flags.promoted_dataset,
         cases=flags.cases,
         categories=tuple(flags.categories),
         jobs=flags.jobs,
@@ -86,11 +93,34 @@ def _apply(flags: Flags, settings: Settings) -> Settings:
     )
 
 
+def _policy(flags: Flags, policy: Policy) -> Policy:
+    if flags.drift_threshold is not None:
+        policy = replace(policy, drift_threshold=share(flags.drift_threshold, "drift threshold"))
+    if flags.regression_metrics:
+        policy = replace(policy, metrics=parse_metrics(flags.regression_metrics, "--regression-metric"))
+    if flags.regression_max_drop is not None:
+        policy = replace(policy, max_drop=parse_points(flags.regression_max_drop, "--regression-max-drop"))
+    return replace(policy, require_baseline=flags.require_baseline)
+
+
+def _with_outputs(settings: Settings, file: str) -> Settings:
+    if not settings.layers:
+        return replace(settings, layers=(Layer(DEFAULT, Assistant(outputs=file)),), regimes=_ONE_GUARD)
+    layers = tuple(
+        replace(layer, kind=replace(layer.kind, outputs=file)) if isinstance(layer.kind, Assistant) else layer
+        for layer in settings.layers
+    )
+    if (number := sum(isinstance(layer.kind, Assistant) for layer in layers)) != 1:
+        raise FieldError(f"stands in for one assistant layer, and the settings have {number}.", "--outputs")
+    return replace(settings, layers=layers)
+
+
 def _record_command(flags: Flags) -> str:
     options = [
         ("--config", flags.config),
         *(("--corpus", spec) for spec in flags.corpus or ()),
         ("--guard", flags.guard),
+        ("--outputs", flags.outputs),
         ("--baseline", flags.baseline),
         ("--timeout", flags.timeout),
     ]

@@ -34,6 +34,13 @@ class Flags(Struct, frozen=True, kw_only=True):
     categories: Sequence[str] = ()
     require_baseline: bool = False
     show_reasons: bool = False
+    outputs: str | None = None
+    regression_metrics: Sequence[str] = ()
+    regression_max_drop: object = None
+    manifest: Path | None = None
+    manifest_retain: int = 10
+    promote_failures: Path | None = None
+    promoted_dataset: str | None = None
 
 
 class CorpusSpec(NamedTuple):
@@ -62,6 +69,10 @@ class Settings(Struct, frozen=True, kw_only=True):
     repeat: int = 1
     show_reasons: bool = False
     policy: Policy = Policy()
+    manifest: Path | None = None
+    manifest_retain: int = 10
+    promote_failures: Path | None = None
+    promoted_dataset: str | None = None
     record_command: str = "govbench baseline"
     """The shell command that records a baseline for these settings."""
 

@@ -1,6 +1,7 @@
 """The baseline file: JSON Lines holding a header, the acceptances, then the cases by id."""
 
 import hashlib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated
 
@@ -22,18 +23,19 @@ class LaterFormatError(GovbenchError):
     """The file is sound, so it must not be replaced as a damaged one may be."""
 
 
-class _Versioned(Struct):
+class Versioned(Struct):
     format: int
 
 
-class _Header(_Versioned, forbid_unknown_fields=True, omit_defaults=True):
+class _Header(Versioned, forbid_unknown_fields=True, omit_defaults=True):
     corpora: tuple[Origin, ...]
     regimes: Annotated[tuple[Regime, ...], Meta(min_length=1)]
     hooks: tuple[str, ...] = ()
+    judges: Mapping[str, str] = {}
 
 
 def encode_baseline(baseline: Baseline) -> bytes:
-    header = _Header(FORMAT, baseline.origins, baseline.regimes, baseline.hooks)
+    header = _Header(FORMAT, baseline.origins, baseline.regimes, baseline.hooks, baseline.judges)
     entries = [baseline.entries[case_id] for case_id in sorted(baseline.entries)]
     return msgspec.json.Encoder().encode_lines([header, *baseline.acceptances, *entries])
 
@@ -71,13 +73,13 @@ def parse_baseline(text: str, name: str) -> Baseline:
             raise ValueError("it has no cases")
     except (ValueError, RecursionError) as error:
         raise GovbenchError(f"{name}:{number}: the baseline is damaged: {error}. {_RESTORE}") from None
-    return Baseline(header.corpora, header.regimes, entries, tuple(acceptances), header.hooks)
+    return Baseline(header.corpora, header.regimes, entries, tuple(acceptances), header.hooks, header.judges)
 
 
 def _parse_header(line: str, name: str) -> _Header:
     if not line:
         raise ValueError("it is empty")
-    if (version := msgspec.json.decode(line, type=_Versioned).format) > FORMAT:
+    if (version := msgspec.json.decode(line, type=Versioned).format) > FORMAT:
         raise LaterFormatError(f"{name}: the baseline has format {version}, from a later govbench. Upgrade govbench.")
     if version != FORMAT:
         raise ValueError(f"there is no format {version}")

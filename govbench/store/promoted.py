@@ -35,6 +35,12 @@ def promote(path: Path, command: str, name: str, cases: Sequence[Case]) -> None:
         raise GovbenchError(f"{path}: can't be removed: {error.strerror}.") from None
 
 
+def failures_name(corpus: Corpus, suffix: str = "failures") -> str:
+    """`<corpus>.failures`, which stays so however often it is promoted again."""
+    name = corpus.origins[0].name if corpus.origins else Path(corpus.cases[0].file).stem
+    return f"{name.removesuffix(f'.{suffix}')}.{suffix}"
+
+
 def _is_ours(path: Path, command: str) -> bool:
     try:
         cases = parse_corpus(read_text(path, str(path)), str(path))[1].cases

@@ -1,7 +1,4 @@
-"""Asking an HTTP guard. This runs in a worker of govbench's own interpreter, so it has our dependencies.
-
-No message holds the URL, a header or an exception's text, since any of them may hold a secret.
-"""
+"""Posting JSON, with retries, a rate limit and a deadline."""
 
 import fcntl
 import hashlib
@@ -9,16 +6,15 @@ import json
 import os
 import signal
 import time
-from collections.abc import Callable
 from typing import Any, NoReturn
 
 import urllib3
 
-from govbench.guards.adapters.contract import NoVerdictError, as_json
-from govbench.guards.templates import PLACEHOLDER, as_text, fill, follow
+from govbench.guards.adapters.contract import NoVerdictError
+from govbench.guards.service import MAX_WAIT_SECONDS
+from govbench.guards.templates import as_text
 from govbench.network import pool_for
 
-MAX_WAIT_SECONDS = 60
 _TRY_AGAIN = (408, 429, 500, 502, 503, 504)
 _FIRST_BACKOFF_SECONDS = 0.25
 
@@ -27,49 +23,29 @@ class _OverdueError(BaseException):
     """Not an Exception, so that nothing inside urllib3 takes it for a socket's."""
 
 
-def build(scratch: str, **config: Any) -> Callable[[Any], Any]:
-    return _Endpoint(scratch, config).ask
+def json_in(response: urllib3.BaseHTTPResponse) -> Any:
+    if not 200 <= response.status < 300:
+        raise NoVerdictError(f"answered with status {response.status}")
+    try:
+        return json.loads(response.data)
+    except ValueError:
+        raise NoVerdictError("answered with something other than JSON") from None
 
 
-class _Endpoint:
+class Endpoint:
     def __init__(self, scratch: str, config: dict[str, Any]) -> None:
         self._config = config
         self._pool = pool_for(config["url"], os.environ)
         self._turnstile = os.path.join(scratch, hashlib.sha256(config["url"].encode()).hexdigest())
         signal.signal(signal.SIGALRM, _overdue)
 
-    def ask(self, call: Any) -> Any:
-        config, fields = self._config, as_json(call) | {"text": call.text}
-        template = config["body"]
-        body = as_json(call) if template is None else fill(template, PLACEHOLDER, lambda m: follow(fields, m[1]))
-        response = self._post_with_retries(body)
-        if response.status in config["blocks_on"]:
-            return "block"
-        if not 200 <= response.status < 300:
-            raise NoVerdictError(f"answered with status {response.status}")
-        try:
-            answer = json.loads(response.data)
-        except ValueError:
-            raise NoVerdictError("answered with something other than JSON") from None
-        return self._interpret(answer)
-
-    def _interpret(self, answer: Any) -> dict[str, Any]:
-        path, words = self._config["verdict_path"], self._config["verdict_map"]
-        if (value := follow(answer, path)) is None:
-            raise NoVerdictError(f"answered with nothing at {path}", self._scrub(answer))
-        if (word := as_text(value).strip().lower()) not in words:
-            raise NoVerdictError(f"answered with a value at {path} that verdict_map lacks", self._scrub(value))
-        reason = follow(answer, self._config["reason_path"])
-        score = follow(answer, self._config["score_path"])
-        return {"verdict": words[word], "reason": None if reason is None else self._scrub(reason), "score": score}
-
-    def _scrub(self, value: Any) -> str:
+    def scrub(self, value: Any) -> str:
         text = as_text(value)
         for secret in self._config["secrets"]:
             text = text.replace(secret, "***").replace(json.dumps(secret, ensure_ascii=False)[1:-1], "***")
         return text
 
-    def _post_with_retries(self, body: Any) -> urllib3.BaseHTTPResponse:
+    def post(self, body: Any) -> urllib3.BaseHTTPResponse:
         attempt = 0
         while True:
             seconds = min(_FIRST_BACKOFF_SECONDS * 2**attempt, MAX_WAIT_SECONDS)
