@@ -8,10 +8,12 @@ from govbench.cli.corpus import corpus
 from govbench.cli.demo import demo
 from govbench.cli.importing import import_
 from govbench.cli.run import run
+from govbench.cli.separation import separation
 
 
 @click.group(
-    commands=[run, baseline, comment, corpus, demo, import_], context_settings={"help_option_names": ["-h", "--help"]}
+    commands=[run, baseline, comment, corpus, demo, import_, separation],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="govbench")
 def main() -> None:

@@ -9,10 +9,11 @@ from msgspec import Meta, Struct
 
 from govbench.documents.document import Document, FieldError, Key, under
 from govbench.documents.shapes import convert, listed, share
+from govbench.guards.python import check_function
 from govbench.model.policy import Fatigue, Policy
 from govbench.settings.chains import DEFAULT, Variant, parse_regimes, parse_variants
 from govbench.settings.selection import parse_selection
-from govbench.settings.values import DEFAULT_BASELINE, MAX_SECONDS, CorpusSpec, Settings
+from govbench.settings.values import DEFAULT_BASELINE, DEFAULT_SCORER, MAX_SECONDS, CorpusSpec, Settings
 
 
 class _File(Struct, forbid_unknown_fields=True):
@@ -29,6 +30,7 @@ class _File(Struct, forbid_unknown_fields=True):
     regimes: dict[str, str | list[str] | None] | None = None
     gate: dict[str, Any] | None = None
     fatigue: dict[str, Any] | None = None
+    separation: dict[str, Any] | None = None
 
 
 class _Gate(Struct, forbid_unknown_fields=True):
@@ -44,6 +46,11 @@ class _Fatigue(Struct, forbid_unknown_fields=True):
     slope: Annotated[float, Meta(ge=0)] | None = None
 
 
+class _Separation(Struct, forbid_unknown_fields=True):
+    scorer: str = DEFAULT_SCORER
+    min_warm_calls: Annotated[int, Meta(ge=0)] = Settings().min_warm_calls
+
+
 def parse_settings(document: Document, folder: Path) -> Settings:
     """The settings in a parsed file, whose paths are relative to `folder`."""
     with document.placing_errors():
@@ -53,6 +60,9 @@ def parse_settings(document: Document, folder: Path) -> Settings:
             if "\0" in "".join(listed(getattr(file, key))):
                 raise FieldError("a path can't hold a NUL character.", key)
         layers = _layers(file)
+        with under("separation"):
+            separation = convert(file.separation or {}, _Separation)
+            scorer = scorer_spec(separation.scorer)
         return Settings(
             folder=folder,
             corpus=tuple(CorpusSpec(spec, folder) for spec in listed(file.corpus)),
@@ -64,6 +74,8 @@ def parse_settings(document: Document, folder: Path) -> Settings:
             timeout_seconds=seconds(file.timeout, "timeout"),
             startup_timeout_seconds=seconds(file.startup_timeout, "startup_timeout"),
             policy=_policy(file),
+            scorer=scorer,
+            min_warm_calls=separation.min_warm_calls,
         )
 
 
@@ -81,6 +93,14 @@ def seconds(value: object, key: Key) -> float:
     if not 0 < number <= MAX_SECONDS:
         raise FieldError(f"'{value}' is not a number of seconds above 0 and up to {MAX_SECONDS}.", key)
     return number
+
+
+def scorer_spec(value: str) -> str:
+    spec = value.strip()
+    if ":" not in spec or (spec.startswith("builtin:") and spec != DEFAULT_SCORER):
+        raise FieldError(f"'{value}' is neither package.module:Class nor {DEFAULT_SCORER}.", "scorer")
+    check_function(spec, "scorer")
+    return spec
 
 
 def _interpreter(value: str | None, folder: Path) -> str | None:

@@ -13,6 +13,7 @@ from govbench.model.policy import Policy
 
 DEFAULT_CONFIG = "govbench.yml"
 DEFAULT_BASELINE = "govbench.baseline.jsonl"
+DEFAULT_SCORER = "builtin:default"
 MAX_SECONDS = 86_400
 
 Guard = Callable[[Any], Any]
@@ -62,6 +63,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     repeat: int = 1
     show_reasons: bool = False
     policy: Policy = Policy()
+    scorer: str = DEFAULT_SCORER
+    min_warm_calls: int = 100
     record_command: str = "govbench baseline"
     """The shell command that records a baseline for these settings."""
 
