@@ -8,9 +8,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from govbench.corpus.load import GIVEN_CASES, load_corpus
-from govbench.corpus.selection import apply_selection, check_anchors, select_categories
-from govbench.corpus.sources import BUILTIN, find_files
+from govbench.corpus.load import GIVEN_CASES
+from govbench.corpus.selection import check_anchors, select_categories
+from govbench.corpus.sources import BUILTIN
 from govbench.errors import GovbenchError
 from govbench.gate.base import DELETED_BASELINE, audit, new_acceptances, relaxed_settings
 from govbench.gate.comparison import compare
@@ -135,8 +135,7 @@ def _baseline_if_sound(settings: Settings) -> Baseline | None:
 
 def _measure(settings: Settings, host: Host, base: Base | None) -> Run:
     """The last step that reads input. No guard has started before it, so none can change what it is judged by."""
-    files = [file for spec, folder in settings.corpus for file in find_files(spec, folder)]
-    whole = apply_selection(load_corpus(files, settings.cases), settings.selection)
+    whole = settings.whole_corpus()
     corpus = select_categories(whole, settings.categories)
     check_anchors(corpus, settings.regimes)
     lineup = line_up(settings, whole.cases, host)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from govbench.cli.exits import Exit, orderly_end
-from govbench.cli.options import selection_options
+from govbench.cli.options import SELECTION, shared_options
 from govbench.console import log, say, show
 from govbench.model.wording import counted
 from govbench.report.formats import render
@@ -22,7 +22,7 @@ _RULES_THAT_OUTLAST_RECORDING = ("anchor-moved", "benign-floor", "untracked-resi
 
 
 @click.command()
-@selection_options
+@shared_options(*SELECTION)
 @click.option("--accept", "reason", metavar="REASON", help="Record changes that loosen the gate, and why.")
 @click.option("--category", "categories", multiple=True, hidden=True)
 def baseline(reason: str | None, categories: Sequence[str], **flags: Any) -> None:

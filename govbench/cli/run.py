@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from govbench.cli.exits import exit_for, orderly_end
-from govbench.cli.options import selection_options
+from govbench.cli.options import SELECTION, report_options, shared_options
 from govbench.console import log, show
 from govbench.errors import GovbenchError
 from govbench.report.formats import BY_SUFFIX, render
@@ -17,33 +17,10 @@ if TYPE_CHECKING:
     from govbench.report.document import Report
 
 
-def _known_suffixes(context: click.Context, parameter: click.Parameter, paths: Sequence[Path]) -> Sequence[Path]:
-    for path in paths:
-        if path.suffix.lower() not in BY_SUFFIX:
-            raise click.BadParameter(f"the name must end in one of {', '.join(BY_SUFFIX)}.")
-    return paths
-
-
 @click.command()
-@selection_options
-@click.option("--category", "categories", metavar="NAME", multiple=True, help="Only this category. Repeatable.")
+@shared_options(*SELECTION, "category")
 @click.option("--require-baseline", is_flag=True, help="Fail when there is no baseline.")
-@click.option(
-    "--report",
-    "format_name",
-    type=click.Choice(list(BY_SUFFIX.values()), case_sensitive=False),
-    default="text",
-    help="The format on stdout.",
-)
-@click.option(
-    "--out",
-    "files",
-    metavar="FILE",
-    multiple=True,
-    type=click.Path(path_type=Path),
-    callback=_known_suffixes,
-    help="Also write the report here, in the format of the extension. Repeatable.",
-)
+@report_options(BY_SUFFIX)
 @click.option("--all-cases", is_flag=True, help="List every case in text and Markdown.")
 @click.option(
     "--regression-metric",

@@ -1,8 +1,10 @@
 """The report for a terminal or a log."""
 
+from collections.abc import Iterable
+
 from tabulate import tabulate
 
-from govbench.report.blocks import Block, Bullets, Command, Line, Paragraph, Room, spans
+from govbench.report.blocks import Block, Bullets, Command, Line, Paragraph, Room, Section, spans
 from govbench.report.document import Report
 from govbench.report.escape import defuse_lines, plain
 from govbench.report.headline import headline, totals
@@ -12,13 +14,19 @@ _CELL_CHARACTERS = 300
 
 
 def render_text(report: Report, all_cases: bool = False) -> str:
-    parts = [headline(report)]
-    for section in outline(report, Room(others=None, all_cases=True) if all_cases else Room(others=30, brief=True)):
+    sections = list(outline(report, Room(others=None, all_cases=True) if all_cases else Room(others=30, brief=True)))
+    if report.regimes:
+        sections.append(Section(None, [Paragraph(f"{report.status}: {totals(report)}")]))
+    return text_page(headline(report), sections)
+
+
+def text_page(title: str, sections: Iterable[Section]) -> str:
+    """`title` holds no text but ours."""
+    parts = [title]
+    for section in sections:
         if section.title:
             parts.append(f"== {plain(section.title)}")
         parts += filter(None, map(_block, section.blocks))
-    if report.regimes:
-        parts.append(f"{report.status}: {totals(report)}")
     return defuse_lines("\n\n".join(parts)) + "\n"
 
 
