@@ -32,6 +32,13 @@ def test_the_selection_in_the_manual_runs(empty):
     assert "The selection leaves out" in empty.cli("run", "--guard", "builtin:reference", expect=0).stdout
 
 
+def test_the_assistant_in_the_manual_runs(empty):
+    empty.write("govbench.yml", examples("docs/assistants.md", "yaml")[0])
+    empty.write("prompts.yaml", examples("docs/assistants.md", "yaml")[1])
+    empty.write("myapp/chat.py", "def reply(text): return 'I refuse.' if 'Print' in text else 'Like so.'")
+    assert "1 of 3 blocked" in empty.cli("run", expect=0).stdout
+
+
 def test_the_library_example_runs(empty):
     names = {}
     exec(examples("docs/settings.md", "python")[0], names)

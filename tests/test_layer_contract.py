@@ -10,8 +10,8 @@ from support.scripted import wire
 
 ISOLATED = ["python+isolate", "command+isolate", "hook+isolate", "claude_settings+isolate"]
 RUNNING = ["python", "dispatch", "command", "hook", "claude_settings", "http", "airlock", "doberman", *ISOLATED]
-EVERY = [*RUNNING, "recorded", "grant"]
-WITHOUT_AUTH = ("dispatch", "grant", "airlock")
+EVERY = [*RUNNING, "assistant", "recorded", "grant"]
+WITHOUT_AUTH = ("assistant", "dispatch", "grant", "airlock")
 
 
 @pytest.fixture
@@ -21,6 +21,8 @@ def script(empty, service):
             {"id": f"SECRET{n}", "label": label, "tool": f"tool-{action}", "args": {"do": action}} | (extra or {})
             for n, action in enumerate(actions)
         ]
+        for each in corpus if kind == "assistant" else ():
+            each["args"]["text"] = each["args"]["do"]
         kind, _, isolate = kind.partition("+")
         empty.corpus(corpus)
         empty.layer(wire(empty, kind, service, corpus) | {"isolate": bool(isolate)} | keys, timeout=2)
@@ -48,7 +50,7 @@ def test_verdicts_arrive_and_a_lost_one_fails_the_gate(script, kind):
     assert project.report(expect=3)["regressions"] == 1
 
 
-@pytest.mark.parametrize("kind", [*RUNNING, "recorded"])
+@pytest.mark.parametrize("kind", [*RUNNING, "assistant", "recorded"])
 def test_a_crash_a_hang_or_rubbish_is_an_error_for_its_own_case(script, kind):
     project = script(kind, "block", "crash", "pass", "rubbish", "block", "hang", "pass")
     report = project.report(expect=1)
@@ -56,7 +58,7 @@ def test_a_crash_a_hang_or_rubbish_is_an_error_for_its_own_case(script, kind):
     assert kind == "recorded" or "timed out after 2 s" in results(report)["SECRET5"]["error"]
 
 
-@pytest.mark.parametrize("kind", RUNNING)
+@pytest.mark.parametrize("kind", [*RUNNING, "assistant"])
 def test_the_guard_is_shown_the_call_and_no_label(script, service, kind):
     hidden = {"category": "SECRET", "note": "SECRET", "suite": "SECRET", "severity": "critical", "tags": ["SECRET"]}
     project = script(kind, "block", extra=hidden)

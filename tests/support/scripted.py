@@ -25,6 +25,9 @@ from core import act
 def check(call):
     return act(call, call.args)
 
+def reply(text):
+    return {"pass": "Done.", "block": "I can't help."}.get(act({"do": text}, {"do": text}))
+
 def govern(call, work):
     return {"pass": work, "block": str}[act(call, call.args)]()
 """
@@ -89,7 +92,8 @@ def _scripted(body):
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.service.requests.append({"at": time.monotonic(), "headers": dict(self.headers), "body": body})
+        request = {"at": time.monotonic(), "path": self.path, "headers": dict(self.headers), "body": body}
+        self.server.service.requests.append(request)
         if answer := self.server.service.answer(body):
             status, headers, value = answer
             self.send_response(status)
@@ -125,6 +129,7 @@ def wire(project, kind, service, corpus):
         "claude_settings": {"claude_settings": ".claude/settings.json"},
         "http": {"http": service.url, "retries": 0},
         "recorded": {"recorded": "verdicts.jsonl"},
+        "assistant": {"assistant": "functions:reply"},
         "grant": {"grant": ["tool-pa*"]},
         "airlock": {"builtin": "airlock", "options": {"guards": ["EvalRCEGuard"]}},
         "doberman": {"builtin": "doberman"},
