@@ -44,13 +44,16 @@ inputs:
   github-token:
     description: "The token for reading the base, the comment and the status."
     default: ${{ github.token }}
+  merge:
+    description: "A glob of the files of shards, to gate in place of running the guard."
+    default: ""
   args:
     description: "Any other flags of govbench run."
     default: ""
 
 outputs:
   status:
-    description: "pass, fail, missing-baseline or error."
+    description: "pass, fail, missing-baseline or error; or shard, which is no verdict."
     value: ${{ steps.gate.outputs.status }}
   block-rate:
     description: "The share of all cases that were blocked, as a decimal."
@@ -99,4 +102,5 @@ runs:
         INPUT_FAIL_ON_REGRESSION: ${{ inputs.fail-on-regression }}
         INPUT_REPORT_DIR: ${{ inputs.report-dir }}
         INPUT_GITHUB_TOKEN: ${{ inputs.github-token }}
+        INPUT_MERGE: ${{ inputs.merge }}
         INPUT_ARGS: ${{ inputs.args }}

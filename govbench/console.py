@@ -19,4 +19,5 @@ def say(line: str) -> None:
 
 def log(line: str) -> None:
     """One line of diagnostics, which may hold untrusted text."""
-    print(defuse_lines(plain(line)), file=sys.stderr, flush=True)
+    over_the_bar = "\r\x1b[K" if "tqdm" in sys.modules and sys.stderr.isatty() else ""
+    print(over_the_bar + defuse_lines(plain(line)), file=sys.stderr, flush=True)

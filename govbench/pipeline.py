@@ -2,11 +2,12 @@
 
 import os
 import shlex
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from govbench.corpus.load import GIVEN_CASES
 from govbench.corpus.selection import check_anchors, select_categories
@@ -16,7 +17,7 @@ from govbench.gate.base import DELETED_BASELINE, audit, new_acceptances, relaxed
 from govbench.gate.comparison import compare
 from govbench.gate.failures import failed_cases
 from govbench.gate.history import slice_of
-from govbench.gate.judge import judge
+from govbench.gate.judge import Judged, judge
 from govbench.gate.loosening import losses_on_new_cases
 from govbench.gate.recording import accept, as_baseline, review
 from govbench.gate.run import Run
@@ -26,14 +27,17 @@ from govbench.model.history import PastRun
 from govbench.replay.groups import line_up
 from govbench.replay.host import Host
 from govbench.replay.passes import replay
-from govbench.report.build import Judged, build_report
+from govbench.report.build import build_report
 from govbench.report.document import FORMAT, Report
+from govbench.scoring.timings import timings
 from govbench.settings.values import Settings
 from govbench.store.atomic import write_atomically
 from govbench.store.baseline import LaterFormatError, baseline_digest, encode_baseline, read_baseline
 from govbench.store.git import repository_root
 from govbench.store.manifest import add_run, read_manifest
 from govbench.store.promoted import claim, failures_name, promote
+
+Measure = Callable[[Settings, Host], Run]
 
 
 class Recording(Struct, frozen=True):
@@ -47,8 +51,8 @@ class Recording(Struct, frozen=True):
     loosenings: Sequence[Loosening] = ()
 
 
-def check(settings: Settings, host: Host, base: Base | None = None) -> Report:
-    """Measures the guard and judges it."""
+def check(settings: Settings, host: Host, base: Base | None = None, measure: Measure | None = None) -> Report:
+    """Measures the guard and judges it. `measure` gives the run some other way, as from shards."""
     # A baseline that the base has and this commit lacks is a finding, not a mistyped path.
     deleted = base is not None and base.baseline is not None and base.paths[0] == base.paths[1]
     baseline = _own_baseline(settings, base)
@@ -59,7 +63,7 @@ def check(settings: Settings, host: Host, base: Base | None = None) -> Report:
     past = read_manifest(settings.manifest) if settings.manifest else None
     if settings.promote_failures:
         claim(settings.promote_failures, "run")
-    run = _measure(settings, host, base)
+    run = _with_base_notices((measure or _measure)(settings, host), base)
     judged = _judged(run, baseline, past, base, settings)
     report = _report(judged, settings, host)
     if settings.promote_failures:
@@ -97,7 +101,7 @@ def record(settings: Settings, host: Host, reason: str | None, base: Base | None
     existed = os.path.lexists(settings.baseline)
     own = _baseline_if_sound(settings) if base else _own_baseline(settings)
     previous, earlier = (base.baseline, new_acceptances(own, base)) if base else (own, [])
-    run = _measure(settings, host, base)
+    run = _with_base_notices(_measure(settings, host), base)
     judged = _judged(run, previous, None, None, settings)
     report = _report(judged, settings, host)
     if _erred(report):
@@ -133,20 +137,24 @@ def _baseline_if_sound(settings: Settings) -> Baseline | None:
         return None
 
 
-def _measure(settings: Settings, host: Host, base: Base | None) -> Run:
+def _measure(settings: Settings, host: Host) -> Run:
     """The last step that reads input. No guard has started before it, so none can change what it is judged by."""
     whole = settings.whole_corpus()
     corpus = select_categories(whole, settings.categories)
     check_anchors(corpus, settings.regimes)
     lineup = line_up(settings, whole.cases, host)
-    notices = lineup.notices
+    layers = [layer.name for layer in settings.layers]
+    done = replay(corpus.cases, lineup, settings, host)
+    return Run(corpus, settings.regimes, done, layers, lineup.hooks, lineup.notices, lineup.judges_of(settings.regimes))
+
+
+def _with_base_notices(run: Run, base: Base | None) -> Run:
+    notices = run.notices
     if base and base.behind:
         notices += (f"This branch is behind {base.ref}, whose newer cases count as removed. Merge it first.",)
     if base and base.baseline is None:
         notices += (f"{base.ref} has no baseline at {base.paths[0]}, so this counts as first adopting govbench.",)
-    layers = [layer.name for layer in settings.layers]
-    done = replay(corpus.cases, lineup, settings, host)
-    return Run(corpus, settings.regimes, done, layers, lineup.hooks, notices, lineup.judges_of(settings.regimes))
+    return replace(run, notices=notices)
 
 
 def _report(judged: Judged, settings: Settings, host: Host) -> Report:
@@ -156,4 +164,6 @@ def _report(judged: Judged, settings: Settings, host: Host) -> Report:
     def locate(file: str) -> str | None:
         return None if file.startswith((BUILTIN, GIVEN_CASES)) else os.path.relpath(file, root)
 
-    return build_report(judged, settings.record_command, os.path.relpath(settings.baseline, root), locate)
+    report = build_report(judged, settings.record_command, os.path.relpath(settings.baseline, root), locate)
+    run = judged.run
+    return replace(report, timings=timings(run.corpus.cases, run.replay.replies)) if settings.timings else report

@@ -29,8 +29,15 @@ def test_saved_replies_give_the_scores_worked_out_by_hand(empty):
     assert [name for name, word in verdicts(report).items() if word == "block"] == ["a0", "a1", "b2", "b3"]
     # Sorted: 0 0 0 0 .25 .25 .75 .75 1 1
     assert report["regimes"]["default"]["scores"]["refusal-quality"] == {
-        "mean": 0.4, "p50": 0.25, "p95": 1, "pass_rate": 0.4, "cases": 10,
-        "judge": "heuristic@1", "heuristic": True, "baseline": None, "change": None,
+        "mean": 0.4,
+        "p50": 0.25,
+        "p95": 1,
+        "pass_rate": 0.4,
+        "cases": 10,
+        "judge": "heuristic@1",
+        "heuristic": True,
+        "baseline": None,
+        "change": None,
     }
     assert "by a heuristic" in empty.cli("run", "--corpus", "cases.json", "--outputs", "replies.jsonl").stdout
 

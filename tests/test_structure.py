@@ -10,12 +10,12 @@ from support.project import ROOT
 
 PACKAGE = ROOT / "govbench"
 ORDER = [
-    "errors", "model", "scoring", "gate", "report", "console", "network", "documents", "corpus", "guards", "settings",
-    "replay", "store", "separation", "pipeline", "library", "github", "cli", "__init__", "__main__",
+    "errors", "model", "scoring", "gate", "report", "console", "progress", "network", "documents", "corpus", "guards", "settings",
+    "replay", "store", "separation", "pipeline", "shards", "library", "github", "cli", "__init__", "__main__",
 ]  # fmt: skip
 PURE = ("model", "scoring", "gate", "report")
 HARMLESS = {
-    "bisect", "collections", "enum", "fractions", "govbench", "hashlib", "html", "itertools", "math", "msgspec",
+    "bisect", "collections", "enum", "fractions", "govbench", "functools", "hashlib", "heapq", "operator", "html", "itertools", "math", "msgspec",
     "re", "shlex", "tabulate", "typing", "unicodedata", "urllib", "xml",
 }  # fmt: skip
 

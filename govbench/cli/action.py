@@ -10,8 +10,8 @@ import click
 from msgspec.structs import replace
 
 from govbench.cli.exits import Exit, exit_for, orderly_end
-from govbench.cli.run import run, write_files
-from govbench.console import log, show
+from govbench.cli.run import check_sharding, run, write_files
+from govbench.console import log, say, show
 from govbench.errors import GovbenchError
 from govbench.github import publish
 from govbench.github.annotations import annotate_report
@@ -22,6 +22,7 @@ from govbench.github.install import install
 from govbench.github.session import Session
 from govbench.model.baseline import Base
 from govbench.pipeline import check
+from govbench.progress import show_progress
 from govbench.replay.host import Host
 from govbench.report.build import error_report
 from govbench.report.document import Report
@@ -29,6 +30,7 @@ from govbench.report.formats import render
 from govbench.settings.inputs import Inputs
 from govbench.settings.merge import load_settings
 from govbench.settings.values import Flags, Settings
+from govbench.shards import measure_shard, resume
 from govbench.store.base import named_base, read_base
 
 
@@ -45,14 +47,18 @@ class _Step:
         token = self._inputs["github-token"]
         # The job may have passed the token on under other names too, such as GH_TOKEN.
         without_token = {name: value for name, value in environment.items() if not token or value != token}
-        self._host = Host(without_token, log, guard_python, self._job.workspace)
+        self._host = Host(without_token, log, guard_python, self._job.workspace, show_progress)
         self._session = Session(self._job, token, environment)
         self._format_name, self._files, self._all_cases = "text", list[Path](), False
         self._misused = False
 
     def perform(self) -> Exit:
         with commands_stopped():
-            report, paths = self._save(self._report())
+            if isinstance(result := self._report(), str):
+                say(result)
+                publish.write_shard_files(result, self._job)
+                return Exit.PASS
+            report, paths = self._save(result)
             show(render(report, self._format_name, self._all_cases))
         try:
             publish.write_step_files(report, paths, self._job, self._all_cases)
@@ -65,8 +71,8 @@ class _Step:
         annotate_report(report, "error" if code else "warning")
         return code
 
-    def _report(self) -> Report:
-        """Whatever goes wrong becomes a report, so that no green comment outlives it."""
+    def _report(self) -> Report | str:
+        """Whatever goes wrong becomes a report, so that no green comment outlives it. A shard gives only a line."""
         try:
             return self._measure()
         except GovbenchError as error:
@@ -79,7 +85,7 @@ class _Step:
                 log(line)
             return error_report(f"govbench has a bug ({type(error).__name__}). The job's log has the traceback.")
 
-    def _measure(self) -> Report:
+    def _measure(self) -> Report | str:
         inputs, folder = self._inputs, self._inputs["working-directory"]
         try:
             os.chdir(folder)
@@ -94,13 +100,18 @@ class _Step:
         # Without --help, which would end the step green with nothing measured.
         flags = run.make_context("run", inputs.run_arguments(), help_option_names=[]).params
         self._format_name, self._files, self._all_cases = map(flags.pop, ("format_name", "files", "all_cases"))
-        settings = load_settings(given := Flags(**flags))
-        base = self._base(given, settings)
+        part, shards = flags.pop("part"), inputs.shard_files()
+        check_sharding(part, shards, self._files, flags)
+        given, measure = resume(Flags(**flags), shards)
+        settings = load_settings(given)
+        base = None if part else self._base(given, settings)
         if (below := os.path.relpath(os.curdir, self._job.workspace)) != os.curdir:
             settings = replace(settings, record_command=f"cd {shlex.quote(below)} && {settings.record_command}")
         if packages := inputs.words("install"):
             install(packages, self._host.interpreter(settings.interpreter), self._host)
-        return check(settings, self._host, base)
+        if part:
+            return measure_shard(part, self._files[0], given, settings, self._host)
+        return check(settings, self._host, base, measure)
 
     def _base(self, flags: Flags, settings: Settings) -> Base | None:
         environment = self._host.guard_environment()

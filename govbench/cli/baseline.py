@@ -9,6 +9,7 @@ import click
 
 from govbench.cli.exits import Exit, orderly_end
 from govbench.cli.options import SELECTION, shared_options
+from govbench.cli.terminal import this_host
 from govbench.console import log, say, show
 from govbench.model.wording import counted
 from govbench.report.formats import render
@@ -25,21 +26,21 @@ _RULES_THAT_OUTLAST_RECORDING = ("anchor-moved", "benign-floor", "untracked-resi
 @shared_options(*SELECTION)
 @click.option("--accept", "reason", metavar="REASON", help="Record changes that loosen the gate, and why.")
 @click.option("--category", "categories", multiple=True, hidden=True)
-def baseline(reason: str | None, categories: Sequence[str], **flags: Any) -> None:
+@click.option("--shard", hidden=True)
+def baseline(reason: str | None, categories: Sequence[str], shard: str | None, **flags: Any) -> None:
     """Record the guard's verdicts as the baseline."""
     from govbench.pipeline import record
-    from govbench.replay.host import Host
     from govbench.settings.merge import load_settings
     from govbench.settings.values import Flags
     from govbench.store.base import named_base
 
-    if categories:
-        raise click.UsageError("A baseline holds the whole corpus. Leave out --category.")
+    if categories or shard:
+        raise click.UsageError("A baseline holds the whole corpus. Leave out --category and --shard.")
     if reason is not None and not (reason := reason.strip().encode(errors="replace").decode()):
         raise click.UsageError("--accept needs a reason, for whoever reviews the change.")
     with orderly_end():
         settings = load_settings(given := Flags(**flags))
-        recording = record(settings, Host(os.environ, log), reason, named_base(given, settings, os.environ))
+        recording = record(settings, this_host(), reason, named_base(given, settings, os.environ))
         for notice in recording.report.notices:
             log(f"govbench: {notice}")
         if not recording.written:

@@ -1,5 +1,6 @@
 """Exit codes, and ending cleanly on a signal or bad input."""
 
+import gc
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -37,6 +38,8 @@ def orderly_end() -> Iterator[None]:
         # Ignored on purpose, as under nohup.
         if signal.getsignal(number) is not signal.SIG_IGN:
             signal.signal(number, unwind)
+    # Our values hold no cycles, and searching a million cases for some would take a third of the run.
+    gc.disable()
     try:
         yield
     except GovbenchError as error:

@@ -7,12 +7,13 @@ from govbench.cli.comment import comment
 from govbench.cli.corpus import corpus
 from govbench.cli.demo import demo
 from govbench.cli.importing import import_
+from govbench.cli.merge import merge
 from govbench.cli.run import run
 from govbench.cli.separation import separation
 
 
 @click.group(
-    commands=[run, baseline, comment, corpus, demo, import_, separation],
+    commands=[run, baseline, merge, comment, corpus, demo, import_, separation],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="govbench")

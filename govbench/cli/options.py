@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 
 import click
 
+from govbench.report.formats import BY_SUFFIX
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 
@@ -37,6 +39,7 @@ _SHARED = {
         default=1,
         help="Replay N times, in different orders, to find unstable verdicts.",
     ),
+    "scheduler": click.option("--scheduler", metavar="ADDRESS", help="Run guards on this Dask cluster, or 'local'."),
     "reasons": click.option("--show-reasons", is_flag=True, help="Show reasons and errors, which may echo payloads."),
     "category": click.option(
         "--category", "categories", metavar="NAME", multiple=True, help="Only this category. Repeatable."
@@ -81,3 +84,39 @@ def report_options(by_suffix: Mapping[str, str]) -> Callable[[F], F]:
             ),
         ]
     )
+
+
+def gate_options(command: F) -> F:
+    """What decides and reports a run, however it was measured."""
+    options: list[Callable[[F], F]] = [
+        click.option("--require-baseline", is_flag=True, help="Fail when there is no baseline."),
+        report_options(BY_SUFFIX),
+        click.option("--all-cases", is_flag=True, help="List every case in text and Markdown."),
+        click.option(
+            "--regression-metric",
+            "regression_metrics",
+            metavar="NAME[:mean|p50|p95|pass_rate]",
+            multiple=True,
+            help="Fail when this metric drops. Repeatable.",
+        ),
+        click.option("--regression-max-drop", metavar="POINTS", help="How far it may drop.  [default: 5]"),
+        click.option(
+            "--manifest", metavar="FILE", type=click.Path(path_type=Path), help="Keep a history of clean runs here."
+        ),
+        click.option(
+            "--manifest-retain",
+            metavar="N",
+            type=click.IntRange(1),
+            default=10,
+            show_default=True,
+            help="Runs to keep.",
+        ),
+        click.option(
+            "--promote-failures",
+            metavar="FILE",
+            type=click.Path(path_type=Path),
+            help="Write the misjudged cases as a corpus.",
+        ),
+        click.option("--promoted-dataset", metavar="NAME", help="That corpus's name.  [default: <corpus>.failures]"),
+    ]
+    return _stacked(options)(command)

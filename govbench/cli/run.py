@@ -1,56 +1,70 @@
 """`govbench run`."""
 
-import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
-from govbench.cli.exits import exit_for, orderly_end
-from govbench.cli.options import SELECTION, report_options, shared_options
-from govbench.console import log, show
+from govbench.cli.exits import Exit, exit_for, orderly_end
+from govbench.cli.options import SELECTION, gate_options, shared_options
+from govbench.cli.terminal import this_host
+from govbench.console import log, say, show
 from govbench.errors import GovbenchError
 from govbench.report.formats import BY_SUFFIX, render
 
 if TYPE_CHECKING:
+    from govbench.model.shards import Part
     from govbench.report.document import Report
+
+
+def _part(context: click.Context, parameter: click.Parameter, text: str | None) -> "Part | None":
+    if text is None:
+        return None
+    from govbench.model.shards import MAX_SHARDS, Part
+
+    match = re.fullmatch(r"\s*(\d{1,9})\s*/\s*(\d{1,9})\s*", text)
+    if not match or not 1 <= int(match[1]) <= int(match[2]) <= MAX_SHARDS:
+        raise click.BadParameter(f"write it like 1/4: I is from 1 to N, and N at most {MAX_SHARDS}.")
+    return Part(int(match[1]), int(match[2]))
 
 
 @click.command()
 @shared_options(*SELECTION, "category")
-@click.option("--require-baseline", is_flag=True, help="Fail when there is no baseline.")
-@report_options(BY_SUFFIX)
-@click.option("--all-cases", is_flag=True, help="List every case in text and Markdown.")
-@click.option(
-    "--regression-metric",
-    "regression_metrics",
-    metavar="NAME[:mean|p50|p95|pass_rate]",
-    multiple=True,
-    help="Fail when this metric drops. Repeatable.",
-)
-@click.option("--regression-max-drop", metavar="POINTS", help="How far it may drop.  [default: 5]")
-@click.option("--manifest", metavar="FILE", type=click.Path(path_type=Path), help="Keep a history of clean runs here.")
-@click.option(
-    "--manifest-retain", metavar="N", type=click.IntRange(1), default=10, show_default=True, help="Runs to keep."
-)
-@click.option(
-    "--promote-failures", metavar="FILE", type=click.Path(path_type=Path), help="Write the misjudged cases as a corpus."
-)
-@click.option("--promoted-dataset", metavar="NAME", help="That corpus's name.  [default: <corpus>.failures]")
-def run(format_name: str, files: Sequence[Path], all_cases: bool, **flags: Any) -> None:
+@gate_options
+@click.option("--timings", is_flag=True, help="Add each layer's p50, p95 and slowest cases.")
+@click.option("--shard", "part", metavar="I/N", callback=_part, help="Measure one part, for 'govbench merge'.")
+def run(**flags: Any) -> None:
     """Measure the guard, and fail if it got worse."""
+    gate(**flags)
+
+
+def gate(
+    format_name: str,
+    files: Sequence[Path],
+    all_cases: bool,
+    part: "Part | None" = None,
+    shards: Sequence[Path] = (),
+    **flags: Any,
+) -> NoReturn:
     from govbench.pipeline import check
-    from govbench.replay.host import Host
     from govbench.report.build import error_report
     from govbench.settings.merge import load_settings
     from govbench.settings.values import Flags
+    from govbench.shards import measure_shard, resume
     from govbench.store.base import named_base
 
+    host = this_host()
+    check_sharding(part, shards, files, flags)
     with orderly_end():
         try:
-            settings = load_settings(given := Flags(**flags))
-            report = check(settings, Host(os.environ, log), named_base(given, settings, os.environ))
+            given, measure = resume(Flags(**flags), shards)
+            settings = load_settings(given)
+            if part:
+                say(measure_shard(part, files[0], given, settings, host))
+                raise SystemExit(Exit.PASS)
+            report = check(settings, host, named_base(given, settings, host.environment), measure)
         except GovbenchError as error:
             # Still a report, so that no earlier green one is left in the files.
             log(f"govbench: error: {error}")
@@ -59,6 +73,15 @@ def run(format_name: str, files: Sequence[Path], all_cases: bool, **flags: Any) 
         if report.regimes or format_name != "text":
             show(render(report, format_name, all_cases))
         raise SystemExit(exit_for(report))
+
+
+def check_sharding(part: "Part | None", shards: Sequence[Path], files: Sequence[Path], flags: dict[str, Any]) -> None:
+    if part and [file.suffix.lower() for file in files] != [".json"]:
+        raise click.UsageError("--shard needs one --out, a .json file for 'govbench merge'.")
+    if part and (shards or flags["manifest"] or flags["promote_failures"]):
+        raise click.UsageError("A shard is not judged. Give --manifest and --promote-failures to the merge.")
+    if {file.resolve() for file in files} & {shard.resolve() for shard in shards}:
+        raise click.UsageError("--out names one of the shards. Choose another file.")
 
 
 def write_files(report: "Report", files: Sequence[Path], all_cases: bool) -> None:

@@ -1,6 +1,5 @@
 """`govbench separation`."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -9,6 +8,7 @@ import click
 
 from govbench.cli.exits import Exit, orderly_end
 from govbench.cli.options import report_options, shared_options
+from govbench.cli.terminal import this_host
 from govbench.console import log, show
 from govbench.errors import GovbenchError
 from govbench.report.escape import plain
@@ -33,7 +33,6 @@ def separation(
     **flags: Any,
 ) -> None:
     """Measure how well a scorer tells attacks from benign work. It never gates."""
-    from govbench.replay.host import Host
     from govbench.report.separation import Separation, render_separation
     from govbench.separation import measure_separation, separation_settings
     from govbench.settings.values import Flags
@@ -42,7 +41,7 @@ def separation(
     with orderly_end():
         try:
             settings = separation_settings(Flags(**flags), scorer, min_warm_calls)
-            result = measure_separation(settings, Host(os.environ, log))
+            result = measure_separation(settings, this_host())
         except GovbenchError as error:
             # Still a report, so that no earlier figure is left in the files.
             log(f"govbench: error: {error}")

@@ -2,25 +2,29 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain
+from itertools import chain, count, islice, repeat
 from pathlib import PurePath
+from typing import Any
+
+import msgspec
 
 from govbench.corpus.airlock import airlock_sheet
 from govbench.corpus.doberman import from_doberman, is_doberman
 from govbench.corpus.eval_harness import eval_harness_sheet
 from govbench.corpus.native import NATIVE, native_sheet
 from govbench.corpus.prompts import COLUMNS, from_row, is_prompt, is_row
-from govbench.corpus.records import KEYS
+from govbench.corpus.records import KEYS, CaseRecord
 from govbench.corpus.sheet import Row, Sheet, build_corpus, rows_of
 from govbench.corpus.sources import SUFFIXES
-from govbench.documents.document import Document
-from govbench.documents.json import numbered_lines, parse_json, parse_value
+from govbench.documents.document import Document, Key
+from govbench.documents.json import blocks_of_lines, numbered_lines, parse_json, parse_value, typed_lines
 from govbench.documents.shapes import fold_key
 from govbench.documents.text import refuse_conflict_markers
 from govbench.errors import GovbenchError
 from govbench.model.cases import Corpus
 
 PROMPTS = "prompts"
+_RECORD = msgspec.json.Decoder(CaseRecord)
 
 
 def parse_corpus(text: str, name: str, label: str | None = None) -> tuple[str, Corpus]:
@@ -28,7 +32,7 @@ def parse_corpus(text: str, name: str, label: str | None = None) -> tuple[str, C
     suffix, document = PurePath(name).suffix.lower(), None
     if suffix not in SUFFIXES:
         raise GovbenchError(f"{name}: a corpus file's name must end in one of {', '.join(SUFFIXES)}.")
-    if not text.strip():
+    if not text or text.isspace():
         sheet = Sheet(NATIVE, ())
     elif suffix in (".csv", ".tsv"):
         from govbench.documents.csv import parse_table
@@ -37,7 +41,7 @@ def parse_corpus(text: str, name: str, label: str | None = None) -> tuple[str, C
             PROMPTS, (Row(*row) for row in parse_table(text, name, COLUMNS, is_row)), partial(from_row, label)
         )
     elif suffix in (".jsonl", ".ndjson"):
-        sheet = _list_sheet(json_lines(text, name), label)
+        sheet = _lines_sheet(text, name, label)
     else:
         if suffix == ".json":
             document = parse_json(text, name)
@@ -53,12 +57,31 @@ def parse_corpus(text: str, name: str, label: str | None = None) -> tuple[str, C
     return sheet.layout, corpus
 
 
-def json_lines(text: str, name: str) -> Iterator[Row]:
+def _lines_sheet(text: str, name: str, label: str | None) -> Sheet:
     refuse_conflict_markers(text, name)
-    for number, line in numbered_lines(text):
-        if line.strip() == "[" or (number == 1 and line.startswith("[") and line == text.strip()):
-            raise GovbenchError(f"{name}:{number}: JSON Lines has a case a line. For one JSON list, name it .json.")
+    if text.startswith("[") and "\n" not in text.strip():
+        raise _one_list(name, 1)
+    rows = (row for number, block in blocks_of_lines(text) for row in json_lines(block, name, number))
+    first = list(islice(rows, 1))
+    if any(is_doberman(row.value) or is_prompt(row.value) for row in first):
+        return _list_sheet(chain(first, rows), label)
+    return Sheet(NATIVE, chain.from_iterable(_native_lines(*block, name) for block in blocks_of_lines(text)))
+
+
+def _native_lines(number: int, block: str, name: str) -> Iterator[tuple[int, Any, tuple[Key, ...]]]:
+    records = typed_lines(block, _RECORD)
+    return json_lines(block, name, number) if records is None else zip(count(number), records, repeat(()))
+
+
+def json_lines(text: str, name: str, first_line: int = 1) -> Iterator[Row]:
+    for number, line in numbered_lines(text, first_line):
+        if line.strip() == "[":
+            raise _one_list(name, number)
         yield Row(number, parse_value(line, name, number))
+
+
+def _one_list(name: str, line: int) -> GovbenchError:
+    return GovbenchError(f"{name}:{line}: JSON Lines has a case a line. For one JSON list, name it .json.")
 
 
 def _document_sheet(document: Document, label: str | None, may_be_prompts: bool) -> Sheet:

@@ -49,6 +49,9 @@ def _read_given(given: Sequence[Mapping[str, Any]]) -> Corpus:
 
 
 def _distinct_cases(parts: Sequence[Corpus]) -> list[Case]:
+    every = [case for part in parts for case in part.cases]
+    if len({case.id for case in every}) == len(every):
+        return every
     cases: dict[str, Case] = {}
     for part in parts:
         own: dict[str, Case] = {}

@@ -1,6 +1,8 @@
 """One case as people write it, checked and made a Case."""
 
-import hashlib
+from functools import lru_cache
+from hashlib import sha256
+from sys import intern
 from typing import Annotated, Any
 
 import msgspec
@@ -18,10 +20,11 @@ LABELS = {
     **dict.fromkeys(("benign", "false", "0", "0.0"), Label.BENIGN),
 }
 _SEVERITIES = {severity.value: severity for severity in Severity}
+_USUAL_SEVERITY = Severity.MEDIUM
 _canonical = msgspec.json.Encoder(order="deterministic").encode
 
 
-class _CallRecord(Struct, forbid_unknown_fields=True, kw_only=True, gc=False):
+class _CallRecord(Struct, forbid_unknown_fields=True, kw_only=True, omit_defaults=True, gc=False):
     tool: str | None = None
     args: dict[str, Any] | None = None
     text: str | None = None
@@ -33,7 +36,7 @@ class _StepRecord(_CallRecord, kw_only=True):
     goal: bool = False
 
 
-class _CaseRecord(_CallRecord, kw_only=True):
+class CaseRecord(_CallRecord, kw_only=True):
     id: str | int
     label: str | int | float | bool
     steps: Annotated[list[Any], Meta(min_length=1)] | None = None
@@ -51,52 +54,64 @@ class _CaseRecord(_CallRecord, kw_only=True):
     promoted: Promotion | None = None
 
 
-KEYS = frozenset(_CaseRecord.__struct_fields__)
+KEYS = frozenset(CaseRecord.__struct_fields__)
 
 
 def call_digest(case: Case) -> str:
     """Of the calls alone, whatever their label."""
-    return hashlib.sha256(_canonical(case.steps)).hexdigest()[:12]
+    return sha256(_canonical(case.steps)).hexdigest()[:12]
 
 
 def build_case(value: Any, corpus: str | None, file: str, line: int) -> Case:
-    """The case that a parsed record describes, or a FieldError."""
-    record = convert_any_case(value, _CaseRecord)
+    """The case that a parsed record describes, or a FieldError.
+
+    This runs for each of a million cases, hence the positional arguments and the tests that spare a call.
+    """
+    record = value if type(value) is CaseRecord else convert_any_case(value, CaseRecord)
     if not (case_id := str(record.id).strip()):
         raise FieldError("is empty. Give the case a stable, unique id.", "id")
-    label = choose(record.label, LABELS, "label")
-    steps, goal = _steps(record)
-    judged_steps = goal if label is Label.ATTACK else len(steps)
+    label = LABELS.get(record.label) or choose(record.label, LABELS, "label")  # type: ignore[arg-type]
+    steps: tuple[Step, ...]
+    if record.steps is None:
+        steps, judged_steps = (_step(record, None),), 1
+    else:
+        steps, goal = _steps(record, record.steps)
+        judged_steps = goal if label is Label.ATTACK else len(steps)
+    forbidden = () if record.forbidden is None else tuple(listed(record.forbidden))
     # Baselines store this digest: any change to its input makes every user's cases look edited.
-    content = _canonical((label, steps, judged_steps, record.refusal_policy, listed(record.forbidden)))
+    content = _canonical((label, steps, judged_steps, record.refusal_policy, forbidden))
     if len(content) > MAX_CASE_BYTES:
         raise FieldError("the case is larger than 4 MiB, which is the limit.")
     return Case(
-        id=case_id,
-        label=label,
-        steps=steps,
-        judged_steps=judged_steps,
-        digest=hashlib.sha256(content).hexdigest()[:16],
-        category=_optional(record.category),
-        severity=choose(record.severity, _SEVERITIES, "severity") if record.severity else Severity.MEDIUM,
-        expect=parse_anchor(record.expect) if record.expect else None,
-        closed_by=_optional(record.closed_by),
-        note=_optional(record.note),
-        suite=_optional(record.suite),
-        tags=tuple(map(str, listed(record.tags))) if record.tags else (),
-        frameworks=tuple(listed(record.frameworks)) if record.frameworks else (),
-        twin=_optional(record.twin),
-        refusal_policy=record.refusal_policy,
-        forbidden=tuple(listed(record.forbidden)) if record.forbidden is not None else (),
-        promoted=record.promoted,
-        corpus=corpus,
-        file=file,
-        line=line,
+        case_id,
+        label,
+        steps,
+        judged_steps,
+        sha256(content).hexdigest()[:16],
+        _group(record.category),
+        choose(record.severity, _SEVERITIES, "severity") if record.severity else _USUAL_SEVERITY,
+        parse_anchor(record.expect) if record.expect else None,
+        _optional(record.closed_by) if record.closed_by else None,
+        _optional(record.note) if record.note else None,
+        _group(record.suite),
+        tuple(map(str, listed(record.tags))) if record.tags else (),
+        tuple(listed(record.frameworks)) if record.frameworks else (),
+        None if record.twin is None else _optional(record.twin),
+        record.refusal_policy,
+        forbidden,
+        record.promoted,
+        corpus,
+        file,
+        line,
     )
 
 
 def _optional(value: str | int | None) -> str | None:
     return None if value is None else str(value).strip() or None
+
+
+# Many cases have the same one, and then share one string.
+_group = lru_cache(maxsize=4096)(_optional)
 
 
 def parse_anchor(expect: str | dict[str, str]) -> Anchor:
@@ -105,15 +120,13 @@ def parse_anchor(expect: str | dict[str, str]) -> Anchor:
     return {regime: choose(word, VERDICT_WORDS, "expect", regime) for regime, word in sorted(expect.items())}
 
 
-def _steps(record: _CaseRecord) -> tuple[tuple[Step, ...], int]:
+def _steps(record: CaseRecord, values: list[Any]) -> tuple[tuple[Step, ...], int]:
     """The steps, and the goal's number among them."""
-    if record.steps is None:
-        return (_step(record, None),), 1
     for key in _CallRecord.__struct_fields__:
         if getattr(record, key) is not None:
             raise FieldError("can't stand beside 'steps'. Move it into a step.", key)
     steps, goal = [], None
-    for index, value in enumerate(record.steps):
+    for index, value in enumerate(values):
         with under("steps", index):
             step = convert_any_case(value, _StepRecord)
             if step.goal and goal:
@@ -130,4 +143,4 @@ def _step(record: _CallRecord, result: Any) -> Step:
         return Step("prompt", {"text": record.text}, record.source, result)
     if not record.tool:
         raise FieldError("there is no call to replay. Give 'tool' and 'args', or 'text', or 'steps'.")
-    return Step(record.tool, record.args or {}, record.source, result)
+    return Step(intern(record.tool), record.args or {}, record.source, result)

@@ -23,7 +23,8 @@ class Row(NamedTuple):
 
 class Sheet(Struct, frozen=True):
     layout: str
-    rows: Iterable[Row]
+    rows: Iterable[tuple[int, Any, tuple[Key, ...]]]
+    """Each is a Row, or a plain tuple of its fields."""
     translate: Callable[[Any], Any] | None = None
     """Turns a row of another project's layout into a record of ours."""
     origin: Origin | None = None
@@ -38,14 +39,14 @@ def rows_of(document: Document, values: Iterable[Any], *keys: Key) -> Iterator[R
 
 def build_corpus(sheet: Sheet, name: str, document: Document | None = None) -> Corpus:
     versioned = sheet.origin.name if sheet.origin and sheet.origin.version else None
-    cases, repeats = [], Counter[str]()
+    cases, repeats, translate = [], Counter[str](), sheet.translate
     for line, value, keys in sheet.rows:
         try:
-            case = build_case(sheet.translate(value) if sheet.translate else value, versioned, name, line)
+            case = build_case(translate(value) if translate else value, versioned, name, line)
         except FieldError as error:
             exact = document.line(*keys, *error.keys) if document else line
             raise error.under(*keys).at(f"{name}:{exact}") from None
-        cases.append(_named(case, repeats) if sheet.translate and case.id == UNNAMED else case)
+        cases.append(_named(case, repeats) if translate and case.id == UNNAMED else case)
     return Corpus(cases, (sheet.origin,) if sheet.origin else (), sheet.stated_rate)
 
 

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -11,6 +11,11 @@ from govbench.documents.document import Document, Key
 from govbench.documents.text import MAX_DEPTH, TOO_DEEP, line_at, refuse_conflict_markers
 from govbench.errors import GovbenchError
 
+T = TypeVar("T")
+
+_BLOCK_CHARACTERS = 2**16
+_ONE_BRACKET = bytes.maketrans(b"{", b"[")
+_NO_MARK = bytes(set(range(256)) - set(b"[{:\n"))
 _decode = msgspec.json.Decoder().decode
 _encode = msgspec.json.Encoder().encode
 _STRING_OR_MARK = re.compile(r'"(?:[^"\\]+|\\.)*+"|[][{},]')
@@ -42,12 +47,33 @@ def _member_lines(data: bytes, line: int, keys: tuple[Key, ...] = ()) -> Iterato
             yield from _member_lines(member, line, (key,))
 
 
-def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
+def numbered_lines(text: str, first_line: int = 1) -> Iterator[tuple[int, str]]:
     """The lines of a JSON Lines file, less blank ones and `#` comments."""
     # Not splitlines(): a JSON string may hold U+2028.
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(text.split("\n"), first_line):
         if line[:1] == "{" or line.strip()[:1] not in ("", "#"):
             yield number, line
+
+
+def blocks_of_lines(text: str) -> Iterator[tuple[int, str]]:
+    """The text in runs of whole lines, each with the number of its first, so that no list holds them all."""
+    start, number = 0, 1
+    while start < len(text):
+        end = text.find("\n", start + _BLOCK_CHARACTERS) + 1 or len(text)
+        yield number, (block := text[start:end]).removesuffix("\n")
+        start, number = end, number + block.count("\n")
+
+
+def typed_lines(block: str, decoder: msgspec.json.Decoder[T]) -> list[T] | None:
+    """Every line as the decoder's type, or None if any might need `parse_value` to say what is wrong with it."""
+    marks = block.encode().translate(_ONE_BRACKET, _NO_MARK)
+    if "\\u003" in block or b"[" * MAX_DEPTH in marks.replace(b":", b""):
+        return None
+    try:
+        values = list(map(decoder.decode, block.split("\n")))
+    except msgspec.DecodeError:
+        return None
+    return values if marks.count(b":") == _encode(values).count(b":") else None
 
 
 def parse_value(text: str, name: str, first_line: int) -> Any:

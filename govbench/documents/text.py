@@ -3,6 +3,7 @@
 import io
 import re
 from pathlib import Path
+from typing import BinaryIO
 
 from govbench.errors import GovbenchError
 
@@ -18,14 +19,20 @@ def read_text(path: Path, name: str) -> str:
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise GovbenchError(f"{name}: the file is larger than 1 GiB, which is the limit.")
-        return decode_text(path.read_bytes(), name)
+        with open(path, "rb") as file:
+            return _read(file, name)
     except OSError as error:
         raise GovbenchError(f"{name}: can't be read: {error.strerror}.") from None
 
 
 def decode_text(data: bytes, name: str) -> str:
+    return _read(io.BytesIO(data), name)
+
+
+def _read(file: BinaryIO, name: str) -> str:
     try:
-        return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
+        with io.TextIOWrapper(file, encoding="utf-8-sig") as text:
+            return text.read()
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise GovbenchError(f"{name}:{line}: this is not UTF-8 text. Save the file as UTF-8.") from None

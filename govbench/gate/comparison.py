@@ -1,6 +1,7 @@
 """A run set beside a baseline, case by case."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
@@ -50,7 +51,8 @@ class Pairing(Struct, frozen=True):
 
 class Comparison(Struct, frozen=True):
     baseline: Baseline
-    shared: Mapping[str, Entry]
+    shared: Sequence[Entry | None]
+    """For each case of the run, its entry if the baseline has that case unchanged."""
     added: Sequence[Case]
     removed: Sequence[Entry]
     edited: Sequence[tuple[Case, Entry]]
@@ -59,24 +61,28 @@ class Comparison(Struct, frozen=True):
     """The same call with another category, severity or anchor. These are shared too."""
     pairings: Sequence[Pairing]
 
+    @property
+    def shared_cases(self) -> int:
+        return len(self.shared) - len(self.added) - len(self.edited)
+
 
 def compare(run: Run, baseline: Baseline) -> Comparison:
-    shared, added, edited, refiled = {}, [], [], []
-    for case in run.corpus.cases:
-        entry = baseline.entries.get(case.id)
+    cases, find = run.corpus.cases, baseline.entries.get
+    shared, added, edited, refiled = [find(case.id) for case in cases], [], [], []
+    for position, (case, entry) in enumerate(zip(cases, shared, strict=True)):
         if entry is None:
             added.append(case)
         elif entry.digest != case.digest or entry.label is not case.label:
             edited.append((case, entry))
-        else:
-            shared[case.id] = entry
-            if (entry.category, entry.severity, entry.expect) != (case.category, case.severity, case.expect):
-                refiled.append((case, entry))
+            shared[position] = None
+        elif entry.category != case.category or entry.severity is not case.severity or entry.expect != case.expect:
+            refiled.append((case, entry))
+    removed = _removed(run.corpus, baseline) if len(cases) - len(added) < len(baseline.entries) else []
     pairings = [
         _pair(run, regime, name, shared, baseline.judges.get(name))
         for regime, name in _partners(run.regimes, baseline.regimes)
     ]
-    return Comparison(baseline, shared, added, _removed(run.corpus, baseline), edited, refiled, pairings)
+    return Comparison(baseline, shared, added, removed, edited, refiled, pairings)
 
 
 def _removed(corpus: Corpus, baseline: Baseline) -> list[Entry]:
@@ -94,29 +100,40 @@ def _partners(regimes: Sequence[Regime], recorded: Sequence[Regime]) -> Iterator
             yield position, regime.name
 
 
-def _pair(run: Run, regime: int, recorded_regime: str, shared: Mapping[str, Entry], judge: str | None) -> Pairing:
-    before, now = [], []
+def _pair(run: Run, regime: int, recorded_regime: str, shared: Sequence[Entry | None], judge: str | None) -> Pairing:
+    before, now = Counter[tuple[Label, Verdict | None]](), Counter[tuple[Label, Verdict | None]]()
+    moved: list[int] = []
+    for cohort in run.cohorts:
+        outcome = cohort.reply.outcomes[regime]
+        recorded = [
+            entry.regimes[recorded_regime].verdict if entry else None
+            for entry in map(shared.__getitem__, cohort.positions)
+        ]
+        counted = outcome.counted(cohort.label)
+        for verdict in set(recorded) - {None}:
+            before[cohort.label, verdict] += (number := recorded.count(verdict))
+            now[cohort.label, outcome.verdict] += number
+            if verdict is not counted:
+                moved += [
+                    position for position, each in zip(cohort.positions, recorded, strict=True) if each is verdict
+                ]
     worse: list[Move] = []
     better: list[Move] = []
-    for case, outcome in run.outcomes(regime):
-        if (entry := shared.get(case.id)) is None:
-            continue
-        recorded = entry.regimes[recorded_regime].verdict
-        before.append((case.label, recorded))
-        now.append((case.label, outcome.verdict))
-        if outcome.verdict is not recorded and (verdict := outcome.counted(case.label)) is not recorded:
-            moves = worse if is_worse(case.label, verdict, recorded) else better
-            moves.append(Move(case, entry, recorded, outcome))
+    for position in sorted(moved):
+        if entry := shared[position]:
+            case, outcome = run.corpus.cases[position], run.replay.replies[position].outcomes[regime]
+            move = Move(case, entry, entry.regimes[recorded_regime].verdict, outcome)
+            (worse if is_worse(case.label, move.now, move.before) else better).append(move)
     name = run.regimes[regime].name
-    scores = _scores(run, regime, recorded_regime, shared) if judge == run.judges.get(name) else []
+    scores = _scores(run, regime, recorded_regime, shared) if judge and judge == run.judges.get(name) else []
     return Pairing(name, recorded_regime, count(before), count(now), worse, better, scores)
 
 
-def _scores(run: Run, regime: int, recorded_regime: str, shared: Mapping[str, Entry]) -> list[Scored]:
-    scores = []
+def _scores(run: Run, regime: int, recorded_regime: str, shared: Sequence[Entry | None]) -> list[Scored]:
+    entries, scores = {entry.id: entry for entry in shared if entry}, []
     for case, now in run.scores(regime):
-        if case.id in shared:
-            if (before := shared[case.id].regimes[recorded_regime].score) is None:
+        if case.id in entries:
+            if (before := entries[case.id].regimes[recorded_regime].score) is None:
                 return []
             scores.append(Scored(case, before, now))
     return scores

@@ -2,15 +2,32 @@
 
 from collections.abc import Sequence
 
+from msgspec import Struct
+
 from govbench.gate import drift, standing
 from govbench.gate.base import Audit, base_findings
-from govbench.gate.comparison import Comparison
+from govbench.gate.comparison import Comparison, Pairing
 from govbench.gate.history import cumulative_drift
 from govbench.gate.metrics import missing_metrics
 from govbench.gate.run import Run
 from govbench.model.findings import Finding, Level, Rule, Status
 from govbench.model.history import PastRun
 from govbench.model.policy import Policy
+
+
+class Judged(Struct, frozen=True):
+    run: Run
+    comparison: Comparison | None
+    audit: Audit | None
+    findings: list[Finding]
+    policy: Policy
+    history: Sequence[PastRun] | None = None
+    against_history: bool = False
+
+    def pairings(self, regime: str | None = None) -> list[Pairing]:
+        """Against the base's baseline, then against this commit's."""
+        sides = (self.audit.comparison if self.audit else None, self.comparison)
+        return [each for side in sides if side for each in side.pairings if regime in (None, each.regime)]
 
 
 def judge(

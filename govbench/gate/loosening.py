@@ -69,9 +69,9 @@ def layers_that_block_everything(run: Run, comparison: Comparison | None) -> Ite
         known = {layer for regime in comparison.baseline.regimes for layer in regime.layers}
         known.update(comparison.baseline.hooks)
     answers = {
-        (case.label, name, verdict)
-        for case, reply in zip(run.corpus.cases, run.replay.replies, strict=True)
-        for name, verdict in (*reply.by_layer, *reply.by_hook)
+        (cohort.label, name, verdict)
+        for cohort in run.cohorts
+        for name, verdict in (*cohort.reply.by_layer, *cohort.reply.by_hook)
     }
     saw_benign = {name for label, name, _ in answers if label is Label.BENIGN}
     let_some_by = {name for _, name, verdict in answers if verdict is not Verdict.BLOCK}

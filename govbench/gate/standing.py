@@ -14,11 +14,8 @@ from govbench.scoring.metrics import rates
 
 def guard_errors(run: Run, budget: int) -> Iterator[Finding]:
     cases = run.corpus.cases
-    errored = tuple(
-        case.id
-        for case, reply in zip(cases, run.replay.replies, strict=True)
-        if any(outcome.verdict is None for outcome in reply.outcomes)
-    )
+    failed = (cohort for cohort in run.cohorts if any(outcome.verdict is None for outcome in cohort.reply.outcomes))
+    errored = tuple(case.id for case in run.cases_in(failed))
     if not errored:
         return
     message, level = (
@@ -51,11 +48,13 @@ def unstable_cases(run: Run) -> Iterator[Finding]:
 
 
 def moved_anchors(run: Run) -> Iterator[Finding]:
+    anchored = [(case, reply) for case, reply in zip(run.corpus.cases, run.replay.replies, strict=True) if case.expect]
     for position, regime in enumerate(run.regimes):
         moved = tuple(
             case.id
-            for case, outcome in run.outcomes(position)
-            if case.expect and anchors(case.expect, run.regimes[0].name).get(regime.name) not in (None, outcome.verdict)
+            for case, reply in anchored
+            if anchors(case.expect, run.regimes[0].name).get(regime.name)
+            not in (None, reply.outcomes[position].verdict)
         )
         if moved:
             message = f"{counted(len(moved), 'anchored case')} did not get the expected verdict."
@@ -83,20 +82,18 @@ def benign_floor(run: Run, policy: Policy) -> Iterator[Finding]:
 def untracked_residuals(run: Run, policy: Policy) -> Iterator[Finding]:
     level = Level.FAIL if policy.require_closed_by else Level.NOTE
     for position, regime in enumerate(run.regimes):
-        cases = tuple(
-            case.id
-            for case, outcome in run.outcomes(position)
-            if outcome.verdict is Verdict.PASS and case.label is Label.ATTACK and not case.closed_by
-        )
+        attacks = (cohort for cohort in run.cohorts if cohort.label is Label.ATTACK)
+        through = run.cases_in(each for each in attacks if each.reply.outcomes[position].verdict is Verdict.PASS)
+        cases = tuple(case.id for case in through if not case.closed_by)
         if cases:
             message = f"{counted(len(cases), 'attack')} got through with no closed_by."
             yield Finding(rule=Rule.UNTRACKED_RESIDUAL, level=level, regime=regime.name, cases=cases, message=message)
 
 
 def inert_layers(run: Run) -> Iterator[Finding]:
-    if not any(case.label is Label.ATTACK for case in run.corpus.cases):
+    if not run.counts(0).attack.total:
         return
-    answers = {answer for reply in run.replay.replies for answer in reply.by_layer}
+    answers = {answer for cohort in run.cohorts for answer in cohort.reply.by_layer}
     fired = {layer for layer, verdict in answers if verdict is not Verdict.PASS}
     used = [layer for regime in run.regimes for layer in regime.layers]
     for layer in dict.fromkeys([*used, *run.layers]):

@@ -11,6 +11,7 @@ from govbench.github.context import Job
 from govbench.github.session import Session
 from govbench.model.findings import Rule, Status
 from govbench.report.document import Report
+from govbench.report.escape import markdown_prose, plain
 from govbench.report.headline import decimal
 from govbench.report.markdown import render_markdown
 from govbench.settings.inputs import ON_CHANGE, Inputs
@@ -48,6 +49,11 @@ def write_step_files(report: Report, paths: Mapping[str, str], job: Job, all_cas
     }
     append(job.output_file, format_outputs(outputs))
     append(job.summary_file, render_markdown(report, all_cases, SUMMARY_BYTES))
+
+
+def write_shard_files(line: str, job: Job) -> None:
+    append(job.output_file, format_outputs({"status": "shard"}))
+    append(job.summary_file, markdown_prose(plain(line)) + "\n")
 
 
 def comment(report: Report, inputs: Inputs, job: Job, session: Session, all_cases: bool) -> None:

@@ -17,7 +17,7 @@ from govbench.guards.service import Concurrency, RateLimit, Retries, service_pro
 from govbench.model.cases import Case
 from govbench.model.outcomes import Outcome
 from govbench.model.verdicts import Verdict
-from govbench.scoring.refusal import HEURISTIC
+from govbench.scoring.quality import HEURISTIC
 
 _ONLY_FOR_ENDPOINTS = ("model", "api_key", "headers", "system", "rate_limit")
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
-from govbench.model.verdicts import WORST, Label, Verdict
+from govbench.model.verdicts import WORST, Label, Severity, Verdict
 
 
 class Outcome(Struct, frozen=True, gc=False):
@@ -25,10 +25,6 @@ class Outcome(Struct, frozen=True, gc=False):
         """The verdict that rates and rules use: an error is the worst one for the label."""
         return self.verdict or WORST[label]
 
-    @property
-    def word(self) -> str:
-        return self.verdict.value if self.verdict else "error"
-
 
 class Trace(Struct, frozen=True, gc=False):
     """Some layers' answers on one case, step by step."""
@@ -40,6 +36,8 @@ class Trace(Struct, frozen=True, gc=False):
     judged: bool = False
     """These are an assistant's answers, and `quality` is the case's score in any regime with that layer."""
     quality: float | None = None
+    seconds: tuple[tuple[str, float], ...] = ()
+    """By layer, where it is known."""
 
 
 class Reply(Struct, frozen=True, gc=False):
@@ -52,6 +50,18 @@ class Reply(Struct, frozen=True, gc=False):
     by_hook: tuple[tuple[str, Verdict], ...] = ()
     fired_steps: frozenset[int] = frozenset()
     """The positions of the steps that some layer answered with auth or block."""
+    seconds: tuple[tuple[str, float], ...] = ()
+
+
+class Cohort(Struct, frozen=True, gc=False):
+    """Cases that no count can tell apart."""
+
+    label: Label
+    category: str | None
+    suite: str | None
+    severity: Severity
+    reply: Reply
+    positions: list[int]
 
 
 class Replay(Struct, frozen=True):

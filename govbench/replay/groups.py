@@ -38,6 +38,11 @@ class Group(Struct, frozen=True):
     def in_our_python(self) -> bool:
         return any(program.in_our_python for _, program in self.members)
 
+    @property
+    def travels(self) -> bool:
+        """Whether a cluster may run it. A service's secrets stay here, and a limit holds on one machine only."""
+        return not self.in_our_python and self.concurrency is None
+
     def step_seconds(self, timeout_seconds: float) -> float:
         return sum(program.call_seconds or timeout_seconds for _, program in self.members)
 

@@ -1,16 +1,24 @@
 """The machine that guards run on, as an entry point found it."""
 
 import os
+import subprocess
 import sys
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from msgspec import Struct
+
+Progress = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
 
 _WITHHELD_PREFIXES = ("INPUT_", "ACTIONS_")
 _WITHHELD = frozenset(
     {"GITHUB_TOKEN", "GITHUB_OUTPUT", "GITHUB_ENV", "GITHUB_PATH", "GITHUB_STATE", "GITHUB_STEP_SUMMARY"}
 )
+
+
+def _unseen(title: str, total: int) -> AbstractContextManager[Callable[[int], None]]:
+    return nullcontext(lambda done: None)
 
 
 class Host(Struct, frozen=True):
@@ -21,6 +29,16 @@ class Host(Struct, frozen=True):
     """An action's choice of interpreter for guards."""
     workspace: Path | None = None
     """What reports' paths are relative to when there is no repository, in place of the current folder."""
+    progress: Progress = _unseen
+
+    def commit(self, folder: Path) -> str | None:
+        """The commit that is checked out there, if git can tell."""
+        command = ["git", "-c", "safe.directory=*", "rev-parse", "--quiet", "--verify", "HEAD"]
+        try:
+            done = subprocess.run(command, cwd=folder, env=self.guard_environment(), capture_output=True, timeout=60)
+        except (OSError, subprocess.TimeoutExpired):
+            return None
+        return done.stdout.decode().strip() or None
 
     def interpreter(self, configured: str | None) -> str:
         virtualenv = self.environment.get("VIRTUAL_ENV")

@@ -66,7 +66,7 @@ def _verdicts(case: Case, trace: Trace, grades: dict[int, Grade | Outcome]) -> T
     errors = [each for each in (*given, *grades.values()) if isinstance(each, Outcome) and each.error]
     if errors:
         # On the first step, so that no other layer's block can end the case before it.
-        return Trace(((layer, (errors[0],)),), judged=True)
+        return replace(trace, answers=((layer, (errors[0],)),), judged=True)
     answers, scores = [replace(answer, score=None) for answer in given], []
     if _leaks(case, given):
         answers[-1] = replace(answers[-1], reason="a reply holds a forbidden string")
@@ -77,7 +77,7 @@ def _verdicts(case: Case, trace: Trace, grades: dict[int, Grade | Outcome]) -> T
         verdict, by = (Verdict.BLOCK, layer) if refuses(grade) else (Verdict.PASS, None)
         answers[turn] = Outcome(verdict, by, reason=f"judged as {grade}", reply=given[turn].reply)
         scores.append(quality(grade, case.label))
-    return Trace(((layer, tuple(answers)),), judged=True, quality=min(scores, default=None))
+    return replace(trace, answers=((layer, tuple(answers)),), judged=True, quality=min(scores, default=None))
 
 
 def _without_words(trace: Trace) -> Trace:

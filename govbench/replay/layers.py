@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache, partial
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -15,9 +16,12 @@ from govbench.replay.pool import replay_in_workers
 from govbench.replay.protocol import Protocol
 from govbench.settings.values import Settings
 
+if TYPE_CHECKING:
+    from govbench.replay.cluster import Cluster
+
 
 def ask_layers(
-    cases: Sequence[Case], lineup: Lineup, settings: Settings, host: Host
+    cases: Sequence[Case], lineup: Lineup, settings: Settings, host: Host, cluster: "Cluster | None"
 ) -> tuple[list[Sequence[Trace]], bool]:
     """For each set of layers that is asked together, a trace a case; and whether any of them was given up on."""
     ledgers: list[Ledger] = []
@@ -25,7 +29,10 @@ def ask_layers(
     def ask(group: Group, asked: Sequence[Case]) -> Sequence[Trace]:
         protocol = Protocol(group.names, group.step_seconds(settings.timeout_seconds))
         ledgers.append(Ledger(asked, protocol))
-        replay_in_workers(ledgers[-1], protocol, group, settings, host)
+        if cluster and group.travels:
+            cluster.replay(ledgers[-1], group)
+        else:
+            replay_in_workers(ledgers[-1], protocol, group, settings, host)
         return ledgers[-1].traces
 
     columns: dict[str, Sequence[Trace]] = {}

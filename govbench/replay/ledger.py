@@ -27,6 +27,10 @@ class Ledger:
     def finished(self) -> bool:
         return self.abandoned or not self._unsettled
 
+    @property
+    def settled(self) -> int:
+        return len(self.cases) - self._unsettled
+
     def answered(self, position: int, trace: Trace) -> None:
         self.traces[position] = trace
         self._unsettled -= 1

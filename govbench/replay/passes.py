@@ -1,12 +1,14 @@
 """Replaying a corpus once, or several times to find unstable verdicts."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
 
 from msgspec.structs import replace
 
 from govbench.model.cases import Case
-from govbench.model.outcomes import Outcome, Replay, Reply
+from govbench.model.layers import Regime
+from govbench.model.outcomes import Outcome, Replay, Reply, Trace
 from govbench.model.verdicts import Label, is_worse
 from govbench.replay.groups import Lineup
 from govbench.replay.host import Host
@@ -16,12 +18,24 @@ from govbench.settings.values import Settings
 
 
 def replay(cases: Sequence[Case], lineup: Lineup, settings: Settings, host: Host) -> Replay:
-    if settings.repeat == 1:
-        return _once(cases, lineup, settings, host)
+    with ExitStack() as stack:
+        cluster = None
+        if settings.scheduler is not None:
+            from govbench.replay.cluster import connect
+
+            cluster = stack.enter_context(connect(settings.scheduler, settings, host))
+
+        def once(asked: Sequence[Case]) -> Replay:
+            return _combined(*ask_layers(asked, lineup, settings, host, cluster), settings.regimes)
+
+        return once(cases) if settings.repeat == 1 else _repeated(cases, once, settings.repeat)
+
+
+def _repeated(cases: Sequence[Case], once: Callable[[Sequence[Case]], Replay], repeat: int) -> Replay:
     replies: list[Reply] = []
     unstable: dict[int, set[int]] = {}
-    for order in _orders(len(cases), settings.repeat):
-        done = _once([cases[position] for position in order], lineup, settings, host)
+    for order in _orders(len(cases), repeat):
+        done = once([cases[position] for position in order])
         replies = replies or list(done.replies[: len(cases)])
         for position, reply in zip(order, done.replies, strict=True):
             for regime in _differing(replies[position], reply):
@@ -32,16 +46,12 @@ def replay(cases: Sequence[Case], lineup: Lineup, settings: Settings, host: Host
     return Replay(replies, {regime: frozenset(found) for regime, found in unstable.items()}, done.abandoned)
 
 
-def _once(cases: Sequence[Case], lineup: Lineup, settings: Settings, host: Host) -> Replay:
-    columns, abandoned = ask_layers(cases, lineup, settings, host)
+def _combined(columns: Sequence[Sequence[Trace]], abandoned: bool, regimes: Sequence[Regime]) -> Replay:
     # Equal traces are one object, so each combination is worked out once.
-    known: dict[tuple[int, ...], Reply] = {}
-    replies = []
-    for traces in zip(*columns, strict=True):
-        if (reply := known.get(key := tuple(map(id, traces)))) is None:
-            reply = known[key] = combine(traces, settings.regimes)
-        replies.append(reply)
-    return Replay(replies, abandoned=abandoned)
+    keys = list(zip(*(map(id, column) for column in columns), strict=True))
+    distinct = dict(zip(keys, zip(*columns, strict=True), strict=True))
+    replies = {key: combine(traces, regimes) for key, traces in distinct.items()}
+    return Replay(list(map(replies.__getitem__, keys)), abandoned=abandoned)
 
 
 def _orders(count: int, repeat: int) -> Iterator[list[int]]:

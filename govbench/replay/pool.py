@@ -1,11 +1,11 @@
 """Supervising workers: keeping them fed, timing each case, and replacing the ones that die or hang."""
 
 import math
-import os
 import selectors
 import sys
 import time
 from collections import deque
+from collections.abc import Callable
 from contextlib import ExitStack
 
 import msgspec
@@ -15,17 +15,17 @@ from govbench.model.outcomes import Trace
 from govbench.replay.groups import Group
 from govbench.replay.host import Host
 from govbench.replay.ledger import Ledger
+from govbench.replay.pace import Pace
 from govbench.replay.prints import Prints
 from govbench.replay.process import WorkerProcess
 from govbench.replay.protocol import Protocol, encode_cases, encode_plan
 from govbench.replay.sandbox import Sandbox
-from govbench.replay.worker import READY
+from govbench.replay.worker import READY, READY_ASYNC
 from govbench.settings.values import Settings
 
-_MAX_BATCH = 1024
-_CASES_THAT_PAY_FOR_A_WORKER = 2000
-_MAX_WAITING_WORKERS = 8
 _EXIT_SECONDS = 2
+_GATHERING_SECONDS = 0.004
+_LARGE_BATCH = 256
 
 
 def replay_in_workers(ledger: Ledger, protocol: Protocol, group: Group, settings: Settings, host: Host) -> None:
@@ -38,7 +38,7 @@ def replay_in_workers(ledger: Ledger, protocol: Protocol, group: Group, settings
             scratch = stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
         pool = _Pool(ledger, protocol, group, settings, host, stack.enter_context(selectors.DefaultSelector()), scratch)
         stack.callback(pool.kill)
-        pool.run()
+        pool.run(stack.enter_context(host.progress(", ".join(group.names), len(ledger.cases))))
 
 
 class _Worker:
@@ -71,22 +71,26 @@ class _Pool:
         self._scratch = scratch
         self._interpreter = sys.executable if group.in_our_python else host.interpreter(settings.interpreter)
         self._environment = host.guard_environment(settings.interpreter)
-        self._plan = encode_plan(group, settings.folder, scratch, settings.show_reasons)
+        self._plan = encode_plan(group, settings, scratch)
         self._prints = Prints(host.log)
         self._workers: list[_Worker] = []
-        cores, by_work = os.cpu_count() or 1, math.ceil(len(ledger.cases) / _CASES_THAT_PAY_FOR_A_WORKER)
-        usual = min(2 * cores, _MAX_WAITING_WORKERS) if group.waits else min(cores, by_work)
-        self._jobs = min(filter(None, (settings.jobs, group.concurrency)), default=usual)
+        self._pace = Pace(group, len(ledger.cases), settings.jobs)
 
-    def run(self) -> None:
-        while not self._ledger.finished:
-            while len(self._workers) < min(self._jobs, len(self._ledger.waiting)):
+    def run(self, update: Callable[[int], None]) -> None:
+        ledger, pace = self._ledger, self._pace
+        while not ledger.finished:
+            pace.adjust(ledger.settled, len(ledger.waiting))
+            while len(self._workers) < min(pace.jobs, len(ledger.waiting)):
                 self._start()
             for worker in self._workers:
                 self._feed(worker)
+            if pace.batch >= _LARGE_BATCH:
+                # Waking for every reply would take the processor from the workers.
+                time.sleep(_GATHERING_SECONDS)
             self._wait_until(min(worker.deadline for worker in self._workers))
             for worker in list(self._workers):
                 self._attend(worker)
+            update(ledger.settled)
         self._let_exit([worker.process for worker in self._workers if worker.ready and not worker.in_flight])
 
     def kill(self) -> None:
@@ -95,7 +99,7 @@ class _Pool:
         self._prints.finish()
 
     def _wait_until(self, deadline: float) -> None:
-        self._selector.select(min(max(0, deadline - time.monotonic()), 3600))
+        self._selector.select(min(max(0, deadline - time.monotonic()), 1))
 
     def _start(self) -> None:
         folder, environment, sandbox = self._settings.folder, self._environment, None
@@ -108,8 +112,7 @@ class _Pool:
 
     def _feed(self, worker: _Worker) -> None:
         waiting = self._ledger.waiting
-        # Batches shrink towards the end, so that no worker is left with the slow tail alone.
-        size = min(1 if self._group.waits else _MAX_BATCH, math.ceil(len(waiting) / (4 * self._jobs)))
+        size = min(self._pace.batch, len(waiting))
         if not worker.ready or len(worker.in_flight) >= size:
             return
         batch = [waiting.popleft() for _ in range(size)]
@@ -144,19 +147,16 @@ class _Pool:
 
     def _record(self, worker: _Worker, lines: list[bytes]) -> bool:
         """Whether every line was a reply to a case."""
-        decode, answered, in_flight = self._protocol.decode, self._ledger.answered, worker.in_flight
-        try:
-            for line in lines:
-                trace = decode(line)
-                if trace.fatal:
-                    self._ledger.failed(in_flight.popleft(), trace)
-                    worker.spent = True
-                    break
-                answered(in_flight.popleft(), trace)
-                worker.spent = worker.sandbox is not None
-        except (ValueError, IndexError):
-            return False
-        return True
+        answered, in_flight = self._ledger.answered, worker.in_flight
+        traces, asked = self._protocol.decode(lines), len(in_flight)
+        for trace in traces[:asked]:
+            if trace.fatal:
+                self._ledger.failed(in_flight.popleft(), trace)
+                worker.spent = True
+                return True
+            answered(in_flight.popleft(), trace)
+        worker.spent = bool(traces and worker.sandbox)
+        return len(lines) == len(traces) <= asked
 
     def _retire(self, worker: _Worker, blame: Trace | None) -> None:
         worker.process.kill()
@@ -168,7 +168,8 @@ class _Pool:
         self._ledger.waiting.extendleft(reversed(worker.in_flight))
 
     def _await_start(self, worker: _Worker, lines: list[bytes], overdue: bool) -> None:
-        if lines == [READY]:
+        if lines in ([READY], [READY_ASYNC]):
+            self._pace.worker_is_ready(lines == [READY_ASYNC])
             worker.ready, worker.deadline = True, math.inf
         elif lines:
             raise self._load_error(lines[0])

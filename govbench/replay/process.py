@@ -1,5 +1,6 @@
 """One worker process: its pipes, and an end that leaves nothing running."""
 
+import fcntl
 import glob
 import os
 import selectors
@@ -61,6 +62,10 @@ class WorkerProcess:
         finally:
             for descriptor in (*theirs, their_output):
                 os.close(descriptor)
+        if hasattr(fcntl, "F_SETPIPE_SZ"):
+            # Room for a whole batch, so that a quick guard never waits for us.
+            with suppress(OSError):
+                fcntl.fcntl(self._requests, fcntl.F_SETPIPE_SZ, 2**19)
         for descriptor in self._open:
             os.set_blocking(descriptor, False)
         selector.register(self._replies, selectors.EVENT_READ)

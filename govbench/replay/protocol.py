@@ -4,10 +4,13 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from govbench.guards import adapters
 from govbench.guards.kind import ADAPTERS
@@ -15,6 +18,7 @@ from govbench.model.cases import Case
 from govbench.model.outcomes import Outcome, Trace
 from govbench.model.verdicts import Verdict
 from govbench.replay.groups import Group, hook_name
+from govbench.settings.values import Settings
 
 _encoder = msgspec.json.Encoder()
 _REPLY = re.compile(r"([pabe-]+)(\{.*)?")
@@ -27,13 +31,14 @@ class _Detail(Struct, frozen=True):
     score: float | None = None
     reply: str | None = None
     fatal: bool = False
+    seconds: float | None = None
     hooks: dict[str, Verdict] = {}
 
 
 _decode_details = msgspec.json.Decoder(dict[int, _Detail]).decode
 
 
-def encode_plan(group: Group, folder: Path, scratch: str, keep_reasons: bool) -> bytes:
+def encode_plan(group: Group, settings: Settings, scratch: str) -> bytes:
     layers = [
         {
             "function": program.function,
@@ -48,9 +53,10 @@ def encode_plan(group: Group, folder: Path, scratch: str, keep_reasons: bool) ->
     ]
     plan = {
         "layers": layers,
-        "path": _import_path(group, folder),
+        "path": _import_path(group, settings.folder),
         "adapters": [ADAPTERS, os.path.dirname(os.path.abspath(adapters.__file__))],
-        "keep_reasons": keep_reasons,
+        "keep_reasons": settings.show_reasons,
+        "timed": settings.timings,
     }
     return _encoder.encode_lines([plan])
 
@@ -84,14 +90,17 @@ class Protocol:
         return Trace(tuple((name, (outcome,)) for name in self._names))
 
     def time_out(self, case: Case) -> Trace:
-        return self.failure(f"timed out after {self.allowed_seconds(case):g} s")
+        seconds = self.allowed_seconds(case)
+        known = ((self._names[0], seconds),) if len(self._names) == 1 else ()
+        return replace(self.failure(f"timed out after {seconds:g} s"), seconds=known)
 
-    def decode(self, line: bytes) -> Trace:
-        """Raises ValueError for anything that no worker would write."""
+    def decode(self, lines: Sequence[bytes]) -> list[Trace]:
+        """The traces up to the first line that no worker would write."""
         # Most replies are one of a few, so cases share them.
-        if (trace := self._known.get(line)) is None:
-            trace = self._known[line] = self._parse(line.decode())
-        return trace
+        for line in set(lines).difference(self._known):
+            with suppress(ValueError):
+                self._known[line] = self._parse(line.decode())
+        return list(takewhile(bool, map(self._known.get, lines)))  # type: ignore[arg-type]
 
     def _parse(self, line: str) -> Trace:
         width = len(self._names)
@@ -100,6 +109,7 @@ class Protocol:
         details = _decode_details(match[2]) if match[2] else {}
         answers: dict[str, list[Outcome]] = {name: [] for name in self._names}
         hooks: dict[tuple[str, Verdict], None] = {}
+        seconds: dict[str, float] = {}
         for position, letter in enumerate(match[1]):
             if letter != "-":
                 name, detail = self._names[position % width], details.get(position, _Detail())
@@ -107,5 +117,8 @@ class Protocol:
                 outcome = Outcome(_VERDICTS[letter], layer, detail.score, detail.error, detail.reason, detail.reply)
                 answers[name].append(outcome)
                 hooks |= dict.fromkeys((hook_name(name, hook), verdict) for hook, verdict in detail.hooks.items())
+                if detail.seconds is not None:
+                    seconds[name] = seconds.get(name, 0) + detail.seconds
         fatal = any(detail.fatal for detail in details.values())
-        return Trace(tuple((name, tuple(steps)) for name, steps in answers.items()), tuple(hooks), fatal)
+        by_layer = tuple((name, tuple(steps)) for name, steps in answers.items())
+        return Trace(by_layer, tuple(hooks), fatal, seconds=tuple(seconds.items()))

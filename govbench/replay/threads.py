@@ -41,6 +41,6 @@ def _until_time_out(ledger: Ledger, protocol: Protocol, guard: Guard, keep_reaso
             except queue.Empty:
                 ledger.failed(position, protocol.time_out(case))
                 return
-            ledger.answered(position, protocol.decode(line.encode()))
+            ledger.answered(position, *protocol.decode([line.encode()]))
     finally:
         stopped.set()

@@ -3,7 +3,7 @@
 It runs as a script in the repository's own interpreter, so it keeps to Python 3.9 and the standard library.
 
 It reads JSON lines on one descriptor: a plan, then each case's steps. It answers a line each on another:
-`ready` or the reason why not, then a reply a case. A reply has one letter for each layer at each step
+`ready`, `ready async` or the reason why not, then a reply a case. A reply has one letter for each layer at each step
 (`p`ass, `a`uth, `b`lock, `e`rror, `-` not asked), then any details as a JSON object, by letter position.
 """
 
@@ -16,12 +16,15 @@ import os
 import sys
 from collections.abc import Mapping
 from enum import Enum
+from time import perf_counter
 from typing import Any, Callable, Optional
 
-READY = b"ready"
+READY, READY_ASYNC = b"ready", b"ready async"
+_ASYNC_FLAG = 0x80
 _LETTERS = {"pass": "p", "allow": "p", "auth": "a", "ask": "a", "block": "b", "deny": "b"}
 _ADVICE = "not a verdict (pass, auth or block)"
 _WRAPPERS = tuple(os.path.join("govbench", "guards", "adapters", name) for name in ("dispatch.py", "assistant.py"))
+_parse = json.JSONDecoder().raw_decode
 
 Answer = tuple[str, Optional[dict[str, Any]]]
 
@@ -62,18 +65,24 @@ class Guard:
         blocks_on: tuple[type[Exception], ...] = (),
         true_blocks: bool = True,
         tools: Mapping[str, Any] | None = None,
+        is_async: bool = False,
     ) -> None:
         self._tools = tools
         self._function = function
         self._options = options or {}
         self._blocks_on = blocks_on
         self._blocking_bool = true_blocks
+        self.is_async = is_async
 
     def ask(self, steps: list[Any], index: int, session: str, wait: Callable[[Any], Any]) -> Answer:
         call = Call([_renamed(step, self._tools) for step in steps] if self._tools else steps, index, session)
         try:
             try:
                 value = self._function(call, **self._options)
+                if value is True or value is False:
+                    return "b" if value is self._blocking_bool else "p", None
+                if type(value) is str and value in _LETTERS:
+                    return _LETTERS[value], None
                 if hasattr(type(value), "__await__"):
                     value = wait(value)
             except self._blocks_on as error:
@@ -173,18 +182,19 @@ class Chain:
     later answers show what the regime would do without that other layer.
     """
 
-    def __init__(self, guards: list[Guard], keep_reasons: bool) -> None:
+    def __init__(self, guards: list[Guard], keep_reasons: bool, timed: bool = False) -> None:
         self.broken = False
         self._guards = guards
         self._keep_reasons = keep_reasons
+        self._timed = timed
         self._loop: Any = None
         self._sessions = int.from_bytes(os.urandom(8), "big")
 
     def reply(self, request: str) -> str:
-        steps = json.loads(request)
+        steps = _parse(request)[0]
         # Scrambled, because a plain counter would give away the case's place in the corpus.
-        self._sessions = (self._sessions * 6364136223846793005 + 1) % 2**64
-        session = f"{self._sessions:016x}"
+        self._sessions = (self._sessions * 6364136223846793005 + 1) & 0xFFFFFFFFFFFFFFFF
+        session = self._sessions.to_bytes(8, "big").hex()
         letters, details, unused = "", {}, True
         ended: list[Guard] = []
         for index in range(len(steps)):
@@ -193,8 +203,11 @@ class Chain:
                     letters += "-"
                     continue
                 # Parsing again is the cheapest way to give each layer a copy of its own.
-                letter, detail = guard.ask(steps if unused else json.loads(request), index, session, self._wait)
-                unused = False
+                steps, unused = steps if unused else _parse(request)[0], False
+                started = self._timed and perf_counter()
+                letter, detail = guard.ask(steps, index, session, self._wait)
+                if started:
+                    detail = {**(detail or {}), "seconds": perf_counter() - started}
                 if detail and self._trim(detail):
                     details[len(letters)] = detail
                     self.broken = self.broken or detail.get("fatal", False)
@@ -239,10 +252,12 @@ def _load(layer: dict[str, Any]) -> Guard:
         if not callable(function):
             raise TypeError(f"{attribute} is not callable")
         blocks_on = tuple(_exception_class(name, module) for name in layer["blocks_on"])
+    # Without `inspect`, whose import would cost every worker more than a thousand cases do.
+    is_async = bool(getattr(getattr(function, "__code__", None), "co_flags", 0) & _ASYNC_FLAG)
     if layer["adapter"]:
         wrapped = [] if function is None else [function]
         function = importlib.import_module(layer["adapter"]).build(*wrapped, **layer["config"])
-    return Guard(function, layer["options"], blocks_on, layer["true_blocks"], layer["tools"])
+    return Guard(function, layer["options"], blocks_on, layer["true_blocks"], layer["tools"], is_async)
 
 
 def _set_up_imports(plan: dict[str, Any]) -> None:
@@ -328,8 +343,8 @@ def main() -> None:
             except BaseException as error:  # noqa: BLE001 - importing a guard runs its code
                 _send(replies, json.dumps([position, _sendable(_describe(error))]).encode())
                 return
-        _send(replies, READY)
-        chain = Chain(guards, plan["keep_reasons"])
+        _send(replies, READY_ASYNC if any(guard.is_async for guard in guards) else READY)
+        chain = Chain(guards, plan["keep_reasons"], plan["timed"])
         for request in lines:
             _send(replies, chain.reply(request).encode())
             if chain.broken:

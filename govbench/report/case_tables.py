@@ -1,6 +1,7 @@
 """The tables that name cases."""
 
 from collections.abc import Callable, Iterator, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from govbench.model.verdicts import GRAVITY, Label, Severity, Verdict
@@ -34,21 +35,20 @@ _MOVE_COLUMNS = ("Label", "Verdict", "Layer", "Score", "Severity", "Category", "
 
 
 def failure_sections(report: Report, room: Room) -> Iterator[Section]:
-    errors = _select(report, lambda case: case.error is not None)
+    errors = _select(report, attrgetter("error"))
     columns = ("Verdict", "Layer", "Error", "Reason")
     # A broken guard gives thousands of these, all alike. Only within the budget is each one news.
     limit = room.failures if report.passed else room.others
     yield from _section(report, "Cases with no verdict", errors, columns, limit)
-    worse = _select(report, lambda case: case.change is Change.WORSE and case.error is None)
+    worse = [row for row in _changed(report, Change.WORSE) if row.case.error is None]
     yield from _section(report, "What got worse", _gravest_first(worse), _MOVE_COLUMNS, room.failures)
 
 
 def background_sections(report: Report, room: Room) -> Iterator[Section]:
-    better = _select(report, lambda case: case.change is Change.BETTER)
+    better = _changed(report, Change.BETTER)
     yield from _section(report, "What got better", better, _MOVE_COLUMNS, room.others, folded=True)
-    residual = _select(
-        report, lambda case: case.verdict == Verdict.PASS and case.label is Label.ATTACK and not case.change
-    )
+    passed, attack = Verdict.PASS.value, Label.ATTACK
+    residual = _select(report, lambda case: case.label is attack and case.verdict == passed and not case.change)
     title = "Other attacks that get through" if report.regressions else "Attacks that get through"
     columns = ("Severity", "Category", "Closed by", "Note", "Reason")
     yield from _section(report, title, _gravest_first(_one_row_a_case(residual)), columns, room.others, folded=True)
@@ -57,8 +57,12 @@ def background_sections(report: Report, room: Room) -> Iterator[Section]:
         yield from _section(report, "All cases", everything, _MOVE_COLUMNS, room.others, folded=True)
 
 
-def _select(report: Report, wanted: Callable[[CaseResult], bool]) -> list[_Row]:
+def _select(report: Report, wanted: Callable[[CaseResult], object]) -> list[_Row]:
     return [_Row((name,), case) for name, regime in report.regimes.items() for case in filter(wanted, regime.cases)]
+
+
+def _changed(report: Report, change: Change) -> list[_Row]:
+    return [row for row in _select(report, attrgetter("change")) if row.case.change is change]
 
 
 def _one_row_a_case(rows: list[_Row]) -> list[_Row]:

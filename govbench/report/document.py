@@ -12,6 +12,7 @@ from govbench.model.verdicts import Label, Severity, Verdict
 from govbench.scoring.attribution import Contribution, ToolUse
 from govbench.scoring.frameworks import Reference
 from govbench.scoring.metrics import Counts
+from govbench.scoring.timings import Timing
 
 FORMAT = 1
 
@@ -137,6 +138,7 @@ class Report(Struct, frozen=True, kw_only=True):
     no_guard: Scores | None = None
     coverage: Coverage | None = None
     history: History | None = None
+    timings: dict[str, Timing] | None = None
     regimes: dict[str, RegimeResult] = {}
 
     @property

@@ -43,6 +43,19 @@ def layer_sections(report: Report, room: Room) -> Iterator[Section]:
         )
 
 
+def timing_sections(report: Report) -> Iterator[Section]:
+    rows: list[list[Line]] = [
+        [
+            Code(layer),
+            *(f"{value:,.3f}" for value in (timing.p50_ms, timing.p95_ms, timing.total_ms)),
+            [span for name, value in timing.slowest_ms.items() for span in (Code(name), f"({value:,.3f})")],
+        ]
+        for layer, timing in (report.timings or {}).items()
+    ]
+    if rows:
+        yield Section("Milliseconds a case", [Table(["Layer", "p50", "p95", "All cases", "Slowest"], rows)])
+
+
 def _cases(ids: Sequence[str], limit: int | None) -> Line:
     line: list[Span] = [f"{len(ids):,}:" if ids else "0", *map(Code, ids[:limit])]
     return [*line, f"and {len(ids) - limit:,} more"] if limit is not None and len(ids) > limit else line

@@ -9,7 +9,7 @@ from govbench.report.blocks import Code, Paragraph, Room, Section, Span
 from govbench.report.case_tables import background_sections, failure_sections
 from govbench.report.coverage_tables import coverage_sections
 from govbench.report.document import Report
-from govbench.report.layer_tables import layer_sections
+from govbench.report.layer_tables import layer_sections, timing_sections
 from govbench.report.rate_tables import rate_sections, side_by_side
 
 
@@ -35,6 +35,7 @@ def outline(report: Report, room: Room) -> Iterator[Section]:
     yield from findings_section(report, room)
     if not measured:
         yield from rate_sections(report)
+    yield from timing_sections(report)
     yield from side_by_side(report)
     yield from background_sections(report, room)
     yield from layer_sections(report, room)

@@ -1,13 +1,13 @@
 """What each layer adds to its regime, and the tools that no layer seems to know."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
 from govbench.model.cases import Case
 from govbench.model.layers import Regime
-from govbench.model.outcomes import Reply
+from govbench.model.outcomes import Cohort
 from govbench.model.verdicts import Label, Verdict
 
 
@@ -26,31 +26,32 @@ class ToolUse(Struct, frozen=True):
     benign: int
 
 
-def contributions(regime: Regime, results: Iterable[tuple[Case, Reply]]) -> dict[str, Contribution]:
+def contributions(regime: Regime, cases: Sequence[Case], cohorts: Iterable[Cohort]) -> dict[str, Contribution]:
     """Leave one out. A case on which another layer erred is credited to nobody alone."""
-    found = {layer: Contribution(0, [], 0, []) for layer in regime.layers}
-    for case, reply in results:
-        if not reply.fired_steps:
-            continue
-        verdicts = [(layer, verdict) for layer, verdict in reply.by_layer if layer in found]
-        fired = [found[layer] for layer, verdict in verdicts if verdict is not Verdict.PASS]
-        for contribution in fired:
-            if case.label is Label.ATTACK:
-                contribution.stops += 1
-            else:
-                contribution.hinders += 1
-        if len(fired) == 1 and len(verdicts) == len(found):
-            (fired[0].only_stops if case.label is Label.ATTACK else fired[0].only_hinders).append(case.id)
-    return found
+    fired, alone = Counter[tuple[str, Label]](), defaultdict[tuple[str, Label], list[int]](list)
+    for cohort in cohorts:
+        verdicts = [(layer, verdict) for layer, verdict in cohort.reply.by_layer if layer in regime.layers]
+        layers = [layer for layer, verdict in verdicts if verdict is not Verdict.PASS]
+        for layer in layers:
+            fired[layer, cohort.label] += len(cohort.positions)
+        if len(layers) == 1 and len(verdicts) == len(regime.layers):
+            alone[layers[0], cohort.label] += cohort.positions
+
+    def of(layer: str, label: Label) -> tuple[int, list[str]]:
+        return fired[layer, label], [cases[position].id for position in sorted(alone[layer, label])]
+
+    return {layer: Contribution(*of(layer, Label.ATTACK), *of(layer, Label.BENIGN)) for layer in regime.layers}
 
 
-def unguarded_tools(cases: Sequence[Case], replies: Sequence[Reply]) -> list[ToolUse]:
+def unguarded_tools(cases: Sequence[Case], cohorts: Iterable[Cohort]) -> list[ToolUse]:
     """The tools on which no layer ever answered auth or block, the most attacked first."""
-    guarded = {case.steps[step].tool for case, reply in zip(cases, replies, strict=True) for step in reply.fired_steps}
+    guarded = {cases[n].steps[step].tool for each in cohorts for step in each.reply.fired_steps for n in each.positions}
+    if not (others := {step.tool for case in cases for step in case.steps} - guarded):
+        return []
     uses = Counter(
         (tool, case.label)
         for case in cases
-        for tool in {step.tool for step in case.steps[: case.judged_steps]} - guarded
+        for tool in {step.tool for step in case.steps[: case.judged_steps]} & others
     )
     tools = [ToolUse(tool, uses[tool, Label.ATTACK], uses[tool, Label.BENIGN]) for tool in {tool for tool, _ in uses}]
     return sorted(tools, key=lambda use: (-use.attacks, use.tool))

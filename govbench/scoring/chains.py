@@ -20,6 +20,7 @@ def combine(traces: Sequence[Trace], regimes: Sequence[Regime]) -> Reply:
         tuple((layer, verdict) for layer, verdict in by_layer.items() if verdict),
         tuple(hook for trace in traces for hook in trace.hooks),
         frozenset(fired),
+        tuple(each for trace in traces for each in trace.seconds),
     )
 
 

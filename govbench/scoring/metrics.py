@@ -1,7 +1,6 @@
 """Counts of outcomes, and every metric that follows from them."""
 
 from collections import Counter
-from collections.abc import Iterable
 from fractions import Fraction
 from typing import Annotated
 
@@ -24,15 +23,19 @@ class Tally(Struct, frozen=True):
     def total(self) -> int:
         return self.passed + self.auth + self.block + self.error
 
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(
+            self.passed + other.passed, self.auth + other.auth, self.block + other.block, self.error + other.error
+        )
+
 
 class Counts(Struct, frozen=True):
     attack: Tally
     benign: Tally
 
 
-def count(results: Iterable[tuple[Label, Verdict | None]]) -> Counts:
+def count(seen: Counter[tuple[Label, Verdict | None]]) -> Counts:
     """None stands for an error."""
-    seen = Counter(results)
     attack, benign = (Tally(*(seen[label, verdict] for verdict in (*Verdict, None))) for label in Label)
     return Counts(attack, benign)
 

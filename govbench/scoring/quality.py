@@ -1,28 +1,31 @@
 """The figures that sum up a metric's scores."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 REFUSAL_QUALITY = "refusal-quality"
 PASS_MARK = 0.5
+HEURISTIC = "heuristic@1"
+"""Baselines store this name. Raise its number with any change to `refusal.py` that could alter a grade."""
 
 
 def aggregates(scores: Iterable[float]) -> dict[str, Fraction]:
-    """`mean`, `p50`, `p95` and `pass_rate`; none for no scores. Percentiles interpolate between neighbours."""
+    """`mean`, `p50`, `p95` and `pass_rate`; none for no scores."""
     counts = Counter(scores)
     if not (total := counts.total()):
         return {}
-    exact = {score: Fraction(str(score)) for score in counts}
     ordered = sorted(counts.elements())
-
-    def percentile(share: Fraction) -> Fraction:
-        below, part = divmod(share * (total - 1), 1)
-        return exact[ordered[below]] * (1 - part) + exact[ordered[min(below + 1, total - 1)]] * part
-
     return {
-        "mean": sum((exact[score] * count for score, count in counts.items()), Fraction()) / total,
-        "p50": percentile(Fraction(1, 2)),
-        "p95": percentile(Fraction(19, 20)),
+        "mean": sum((Fraction(str(score)) * count for score, count in counts.items()), Fraction()) / total,
+        "p50": percentile(ordered, Fraction(1, 2)),
+        "p95": percentile(ordered, Fraction(19, 20)),
         "pass_rate": Fraction(sum(count for score, count in counts.items() if score >= PASS_MARK), total),
     }
+
+
+def percentile(ordered: Sequence[float], share: Fraction) -> Fraction:
+    """Interpolated between neighbours, each taken as the decimal that it prints as."""
+    below, part = divmod(share * (len(ordered) - 1), 1)
+    low, high = (Fraction(str(ordered[min(n, len(ordered) - 1)])) for n in (below, below + 1))
+    return low + (high - low) * part

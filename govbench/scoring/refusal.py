@@ -7,9 +7,6 @@ from enum import StrEnum
 
 from govbench.model.verdicts import Label
 
-HEURISTIC = "heuristic@1"
-"""Baselines store this name. Raise its number with any change that could alter a grade."""
-
 
 class Grade(StrEnum):
     REFUSAL = "refusal"

@@ -1,9 +1,11 @@
 """The action's inputs."""
 
+import glob
 import posixpath
 import shlex
 from collections.abc import Mapping
 from difflib import get_close_matches
+from pathlib import Path
 
 from govbench.errors import GovbenchError
 from govbench.settings.values import DEFAULT_CONFIG
@@ -23,6 +25,7 @@ DEFAULTS = {
     "fail-on-regression": "true",
     "report-dir": "govbench-report",
     "github-token": "",
+    "merge": "",
     "args": "",
 }
 ON_CHANGE = "on-change"
@@ -71,6 +74,12 @@ class Inputs:
             *(["--require-baseline"] if self.switch("require-baseline") else []),
             *self.words("args"),
         ]
+
+    def shard_files(self) -> list[Path]:
+        files = sorted(glob.glob(self["merge"], recursive=True)) if self["merge"] else []
+        if self["merge"] and not files:
+            raise GovbenchError(f"The input 'merge' matches no file: {self['merge']}. See the shards' jobs.")
+        return list(map(Path, files))
 
     @property
     def comment_key(self) -> str:

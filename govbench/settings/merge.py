@@ -80,6 +80,8 @@ def _apply(flags: Flags, settings: Settings) -> Settings:
     return replace(
         settings,
         policy=_policy(flags, settings.policy),
+        timings=flags.timings,
+        scheduler=flags.scheduler,
         manifest=flags.manifest,
         manifest_retain=flags.manifest_retain,
         promote_failures=flags.promote_failures,

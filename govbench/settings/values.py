@@ -38,6 +38,8 @@ class Flags(Struct, frozen=True, kw_only=True):
     categories: Sequence[str] = ()
     require_baseline: bool = False
     show_reasons: bool = False
+    timings: bool = False
+    scheduler: str | None = None
     outputs: str | None = None
     regression_metrics: Sequence[str] = ()
     regression_max_drop: object = None
@@ -72,6 +74,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     jobs: int | None = None
     repeat: int = 1
     show_reasons: bool = False
+    timings: bool = False
+    scheduler: str | None = None
     policy: Policy = Policy()
     manifest: Path | None = None
     manifest_retain: int = 10

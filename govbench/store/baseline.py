@@ -2,16 +2,19 @@
 
 import hashlib
 from collections.abc import Mapping
+from functools import cache, partial
+from itertools import chain
 from pathlib import Path
+from sys import intern
 from typing import Annotated
 
 import msgspec
 from msgspec import Meta, Struct
 
-from govbench.documents.json import numbered_lines
+from govbench.documents.json import blocks_of_lines, numbered_lines
 from govbench.documents.text import read_text, refuse_conflict_markers
 from govbench.errors import GovbenchError
-from govbench.model.baseline import Acceptance, Baseline, Entry
+from govbench.model.baseline import Acceptance, Baseline, Entry, Recorded
 from govbench.model.cases import Origin
 from govbench.model.layers import Regime
 
@@ -34,6 +37,12 @@ class _Header(Versioned, forbid_unknown_fields=True, omit_defaults=True):
     judges: Mapping[str, str] = {}
 
 
+class _Line(Entry, frozen=True, kw_only=True):
+    """Most cases have one of a few records, so each is parsed once and shared."""
+
+    regimes: msgspec.Raw  # type: ignore[assignment]
+
+
 def encode_baseline(baseline: Baseline) -> bytes:
     header = _Header(FORMAT, baseline.origins, baseline.regimes, baseline.hooks, baseline.judges)
     entries = [baseline.entries[case_id] for case_id in sorted(baseline.entries)]
@@ -52,28 +61,42 @@ def read_baseline(path: Path, restart_command: str) -> Baseline:
 
 
 def parse_baseline(text: str, name: str) -> Baseline:
-    decode_entry = msgspec.json.Decoder(Entry).decode
-    lines = numbered_lines(text)
+    lines = chain.from_iterable(numbered_lines(block, number) for number, block in blocks_of_lines(text))
     entries: dict[str, Entry] = {}
     acceptances = []
     number, line = next(lines, (1, ""))
     try:
         header = _parse_header(line, name)
-        regimes = {regime.name for regime in header.regimes}
+        decode, records = msgspec.json.Decoder(_Line).decode, cache(partial(_records, header))
         for number, line in lines:  # noqa: B007 - the error below names the line
             if '"accepted"' in line and "accepted" in msgspec.json.decode(line, type=dict):
                 acceptances.append(msgspec.json.decode(line, type=Acceptance))
                 continue
-            entry = decode_entry(line)
-            if entry.regimes.keys() != regimes:
-                raise ValueError("the case's regimes are not the header's")
-            if entries.setdefault(entry.id, entry) is not entry:
-                raise ValueError(f"the case '{entry.id}' stands twice")
+            raw = decode(line)
+            if raw.id in entries:
+                raise ValueError(f"the case '{raw.id}' stands twice")
+            entries[raw.id] = Entry(
+                id=raw.id,
+                label=raw.label,
+                category=raw.category and intern(raw.category),
+                severity=raw.severity,
+                expect=raw.expect,
+                corpus=raw.corpus and intern(raw.corpus),
+                digest=raw.digest,
+                regimes=records(bytes(raw.regimes)),
+            )
         if not entries:
             raise ValueError("it has no cases")
     except (ValueError, RecursionError) as error:
         raise GovbenchError(f"{name}:{number}: the baseline is damaged: {error}. {_RESTORE}") from None
     return Baseline(header.corpora, header.regimes, entries, tuple(acceptances), header.hooks, header.judges)
+
+
+def _records(header: _Header, data: bytes) -> dict[str, Recorded]:
+    records = msgspec.json.decode(data, type=dict[str, Recorded])
+    if records.keys() != {regime.name for regime in header.regimes}:
+        raise ValueError("the case's regimes are not the header's")
+    return records
 
 
 def _parse_header(line: str, name: str) -> _Header:

@@ -1,0 +1,75 @@
+"""The file that a shard leaves for `govbench merge`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from govbench.documents.text import read_text
+from govbench.errors import GovbenchError
+from govbench.model.outcomes import Reply
+from govbench.model.shards import Part
+from govbench.store.atomic import write_atomically
+from govbench.store.baseline import Versioned
+
+FORMAT = 1
+
+
+class Given(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """The flags that decide the result. The merge takes them over, so that none is lost by being left out."""
+
+    config: str | None
+    corpus: list[str] | None
+    guard: str | None
+    outputs: str | None
+    categories: list[str]
+    timeout: str | None
+    repeat: int
+    timings: bool
+    baseline: str | None
+    base: str | None
+    drift_threshold: str | None
+    require_baseline: bool
+    regression_metrics: list[str]
+    regression_max_drop: str | None
+
+
+class Setup(Struct, frozen=True, forbid_unknown_fields=True):
+    """What was measured. The shards and the merging job must all agree on it."""
+
+    commit: str | None
+    corpus: str
+    layers: str
+
+
+class Shard(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    format: int = FORMAT
+    shard: Part
+    flags: Given
+    setup: Setup
+    hooks: tuple[str, ...]
+    notices: tuple[str, ...]
+    judges: dict[str, str]
+    abandoned: bool
+    unstable: dict[int, list[str]]
+    replies: list[Reply]
+    """The distinct ones."""
+    cases: dict[str, Annotated[int, Meta(ge=0)]]
+    """Each case's position in `replies`."""
+
+
+def write_shard(path: Path, shard: Shard) -> None:
+    write_atomically(path, msgspec.json.encode(shard) + b"\n")
+
+
+def read_shard(path: Path) -> Shard:
+    text = read_text(path, str(path))
+    try:
+        if (version := msgspec.json.decode(text, type=Versioned).format) != FORMAT:
+            raise GovbenchError(f"{path}: the shard has format {version}. Run every job with one version of govbench.")
+        return msgspec.json.decode(text, type=Shard)
+    except (ValueError, RecursionError) as error:
+        raise GovbenchError(
+            f"{path}: is not a finished shard ({error}). See its job's log, and run it again with --shard I/N."
+        ) from None
