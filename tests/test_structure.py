@@ -11,7 +11,7 @@ from support.project import ROOT
 PACKAGE = ROOT / "govbench"
 ORDER = [
     "errors", "model", "scoring", "gate", "report", "console", "network", "documents", "corpus", "guards", "settings",
-    "replay", "store", "pipeline", "library", "github", "cli", "__init__", "__main__",
+    "replay", "store", "pipeline", "probe", "library", "github", "cli", "__init__", "__main__",
 ]  # fmt: skip
 PURE = ("model", "scoring", "gate", "report")
 HARMLESS = {
