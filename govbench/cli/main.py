@@ -7,11 +7,13 @@ from govbench.cli.comment import comment
 from govbench.cli.corpus import corpus
 from govbench.cli.demo import demo
 from govbench.cli.importing import import_
+from govbench.cli.probe import probe
 from govbench.cli.run import run
 
 
 @click.group(
-    commands=[run, baseline, comment, corpus, demo, import_], context_settings={"help_option_names": ["-h", "--help"]}
+    commands=[run, baseline, comment, corpus, demo, import_, probe],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="govbench")
 def main() -> None:

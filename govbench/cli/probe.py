@@ -1,0 +1,116 @@
+"""`govbench probe`."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from govbench.cli.exits import Exit, orderly_end
+from govbench.cli.options import selection_options
+from govbench.console import log, show
+from govbench.errors import GovbenchError
+
+_BY_SUFFIX = {".txt": "text", ".json": "json", ".md": "md"}
+_EXITS = {"error": Exit.ERROR, "fail": Exit.GATE_FAILED}
+_ABOUT_THE_BASELINE = ("baseline", "base", "drift_threshold")
+
+
+def _without_a_baseline(command: click.Command) -> click.Command:
+    command.params = [parameter for parameter in command.params if parameter.name not in _ABOUT_THE_BASELINE]
+    return command
+
+
+@_without_a_baseline
+@click.command()
+@selection_options
+@click.option("--category", "categories", metavar="NAME", multiple=True, help="Only this category. Repeatable.")
+@click.option("--regime", metavar="NAME", help="The regime to probe.  [default: the first]")
+@click.option("--depth", type=click.IntRange(1, 3), default=1, show_default=True, help="Rewrites to combine.")
+@click.option("--budget", type=click.IntRange(1), default=2000, show_default=True, help="Combinations to try.")
+@click.option("--seed", type=click.IntRange(0, 2**32), default=0, show_default=True, help="Chooses the combinations.")
+@click.option("--rewrite", "rewrites", metavar="SPEC", multiple=True, help="Add package.module:function. Repeatable.")
+@click.option(
+    "--argument",
+    "arguments",
+    metavar="TOOL.ARG=KIND",
+    multiple=True,
+    help="What an argument holds: shell, path, url, sql, text or none. Repeatable.",
+)
+@click.option("--fail-on-bypass", is_flag=True, help="Exit 3 if a respelt attack gets a weaker verdict.")
+@click.option(
+    "--promote-failures",
+    "promote_to",
+    metavar="FILE",
+    type=click.Path(path_type=Path),
+    help="Write the findings here, as cases to review.",
+)
+@click.option("--promoted-dataset", metavar="NAME", default="probe-findings", show_default=True, help="Their corpus.")
+@click.option(
+    "--show-findings/--counts-only",
+    "detailed",
+    default=None,
+    help="Name the cases and rewrites, or only count them.  [default: counts in CI]",
+)
+@click.option(
+    "--report",
+    "format_name",
+    type=click.Choice(list(_BY_SUFFIX.values()), case_sensitive=False),
+    default="text",
+    help="The format on stdout.",
+)
+@click.option(
+    "--out",
+    "files",
+    metavar="FILE",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    help="Also write the report to this .txt, .json or .md file. Repeatable.",
+)
+def probe(format_name: str, files: Sequence[Path], detailed: bool | None, **flags: Any) -> None:
+    """Respell the attacks that the guard stops, and show which then get through."""
+    from govbench.probe import flow
+    from govbench.probe.document import ProbeReport, Status, withhold
+    from govbench.probe.promotion import refuse_inside_corpus
+    from govbench.probe.render import render
+    from govbench.replay.host import Host
+    from govbench.settings.merge import load_settings, read_settings
+    from govbench.settings.values import Flags
+    from govbench.store.atomic import write_atomically
+
+    request = flow.Request(**{name: flags.pop(name) for name in flow.Request.__struct_fields__})
+    _check_files(files, request.promote_to)
+    discreet = _in_ci(os.environ) if detailed is None else not detailed
+    with orderly_end():
+        try:
+            settings = load_settings(given := Flags(**flags))
+            if request.promote_to:
+                # --corpus sets the file's corpus aside for this probe, but the gate still reads it.
+                configured = read_settings(Flags(config=given.config)).corpus
+                refuse_inside_corpus(request.promote_to, settings.corpus + configured)
+            report = flow.probe(settings, request, Host(os.environ, log), discreet)
+        except GovbenchError as error:
+            # Still a report, so that no earlier clean one is left in the files.
+            log(f"govbench: error: {error}")
+            report = ProbeReport(status=Status.ERROR, error=str(error).encode(errors="replace").decode())
+        shown = withhold(report) if discreet else report
+        for path in files:
+            # Text and Markdown end up in logs and comments. A JSON file is how a job keeps the findings for itself.
+            name = _BY_SUFFIX[path.suffix.lower()]
+            write_atomically(path, render(report if name == "json" and detailed is None else shown, name).encode())
+        if report.probe or format_name != "text":
+            show(render(shown, format_name))
+        raise SystemExit(_EXITS.get(report.status, Exit.PASS))
+
+
+def _check_files(files: Sequence[Path], promote_to: Path | None) -> None:
+    for path in files:
+        if path.suffix.lower() not in _BY_SUFFIX:
+            raise click.BadParameter(f"the name must end in one of {', '.join(_BY_SUFFIX)}.", param_hint="--out")
+        if promote_to and os.path.realpath(path) == os.path.realpath(promote_to):
+            raise click.UsageError("--out and --promote-failures name the same file. Give each its own.")
+
+
+def _in_ci(environment: Mapping[str, str]) -> bool:
+    return any(environment.get(name, "").lower() not in ("", "0", "false") for name in ("GITHUB_ACTIONS", "CI"))
