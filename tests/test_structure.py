@@ -11,12 +11,12 @@ from support.project import ROOT
 PACKAGE = ROOT / "govbench"
 ORDER = [
     "errors", "model", "scoring", "gate", "report", "console", "network", "documents", "corpus", "guards", "settings",
-    "replay", "store", "pipeline", "probe", "library", "github", "cli", "__init__", "__main__",
+    "replay", "store", "separation", "pipeline", "probe", "library", "github", "cli", "__init__", "__main__",
 ]  # fmt: skip
 PURE = ("model", "scoring", "gate", "report")
 HARMLESS = {
     "bisect", "collections", "enum", "fractions", "govbench", "hashlib", "html", "itertools", "math", "msgspec",
-    "re", "shlex", "tabulate", "typing", "urllib", "xml",
+    "re", "shlex", "tabulate", "typing", "unicodedata", "urllib", "xml",
 }  # fmt: skip
 
 

@@ -9,10 +9,11 @@ from govbench.cli.demo import demo
 from govbench.cli.importing import import_
 from govbench.cli.probe import probe
 from govbench.cli.run import run
+from govbench.cli.separation import separation
 
 
 @click.group(
-    commands=[run, baseline, comment, corpus, demo, import_, probe],
+    commands=[run, baseline, comment, corpus, demo, import_, probe, separation],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="govbench")

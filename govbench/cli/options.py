@@ -1,6 +1,7 @@
-"""The flags that `run` and `baseline` share."""
+"""The flags that several commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -13,33 +14,70 @@ def _none_if_empty(context: click.Context, parameter: click.Parameter, value: tu
 
 
 # Values that the settings file can hold too stay text here, so that both get the same checks and exit code.
-_SELECTION = (
-    click.option("--config", metavar="FILE", help="The settings file.  [default: govbench.yml]"),
-    click.option(
+_SHARED = {
+    "config": click.option("--config", metavar="FILE", help="The settings file.  [default: govbench.yml]"),
+    "corpus": click.option(
         "--corpus",
         metavar="PATH",
         multiple=True,
         callback=_none_if_empty,
         help="A file, folder, glob or builtin:NAME@N. Repeatable.",
     ),
-    click.option("--guard", metavar="SPEC", help="package.module:function, or builtin:NAME."),
-    click.option("--baseline", metavar="FILE", help="The baseline.  [default: govbench.baseline.jsonl]"),
-    click.option("--base", metavar="REF", help="The commit that this change goes into, such as origin/main."),
-    click.option("--drift-threshold", metavar="SHARE", help="How much may get worse.  [default: 0.05]"),
-    click.option("--timeout", metavar="SECONDS", help="The time for one call to one layer.  [default: 10]"),
-    click.option("--jobs", metavar="N", type=click.IntRange(1, 128), help="Worker processes."),
-    click.option(
+    "guard": click.option("--guard", metavar="SPEC", help="package.module:function, or builtin:NAME."),
+    "outputs": click.option("--outputs", metavar="FILE", help="Saved replies: JSON Lines of id and output."),
+    "baseline": click.option("--baseline", metavar="FILE", help="The baseline.  [default: govbench.baseline.jsonl]"),
+    "base": click.option("--base", metavar="REF", help="The commit that this change goes into, such as origin/main."),
+    "threshold": click.option("--drift-threshold", metavar="SHARE", help="How much may get worse.  [default: 0.05]"),
+    "timeout": click.option("--timeout", metavar="SECONDS", help="The time for one call.  [default: 10]"),
+    "jobs": click.option("--jobs", metavar="N", type=click.IntRange(1, 128), help="Worker processes."),
+    "repeat": click.option(
         "--repeat",
         metavar="N",
         type=click.IntRange(1, 1000),
         default=1,
         help="Replay N times, in different orders, to find unstable verdicts.",
     ),
-    click.option("--show-reasons", is_flag=True, help="Show the guard's reasons, which may echo payloads."),
-)
+    "reasons": click.option("--show-reasons", is_flag=True, help="Show reasons and errors, which may echo payloads."),
+    "category": click.option(
+        "--category", "categories", metavar="NAME", multiple=True, help="Only this category. Repeatable."
+    ),
+}
+SELECTION = tuple(name for name in _SHARED if name != "category")
 
 
-def selection_options(command: F) -> F:
-    for option in reversed(_SELECTION):
-        command = option(command)
-    return command
+def _stacked(options: Sequence[Callable[[F], F]]) -> Callable[[F], F]:
+    def decorate(command: F) -> F:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def shared_options(*names: str) -> Callable[[F], F]:
+    return _stacked([_SHARED[name] for name in names])
+
+
+def report_options(by_suffix: Mapping[str, str]) -> Callable[[F], F]:
+    """`--report` and `--out`, for the formats with these extensions."""
+
+    def known_suffixes(context: click.Context, parameter: click.Parameter, paths: Sequence[Path]) -> Sequence[Path]:
+        if any(path.suffix.lower() not in by_suffix for path in paths):
+            raise click.BadParameter(f"the name must end in one of {', '.join(by_suffix)}.")
+        return paths
+
+    formats = click.Choice(list(by_suffix.values()), case_sensitive=False)
+    return _stacked(
+        [
+            click.option("--report", "format_name", type=formats, default="text", help="The format on stdout."),
+            click.option(
+                "--out",
+                "files",
+                metavar="FILE",
+                multiple=True,
+                type=click.Path(path_type=Path),
+                callback=known_suffixes,
+                help="Also write the report here, in the format of the extension. Repeatable.",
+            ),
+        ]
+    )

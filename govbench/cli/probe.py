@@ -8,28 +8,26 @@ from typing import Any
 import click
 
 from govbench.cli.exits import Exit, orderly_end
-from govbench.cli.options import selection_options
+from govbench.cli.options import report_options, shared_options
 from govbench.console import log, show
 from govbench.errors import GovbenchError
+from govbench.report.formats import PAGE_FORMATS
 
-_BY_SUFFIX = {".txt": "text", ".json": "json", ".md": "md"}
 _EXITS = {"error": Exit.ERROR, "fail": Exit.GATE_FAILED}
-_ABOUT_THE_BASELINE = ("baseline", "base", "drift_threshold")
 
 
-def _without_a_baseline(command: click.Command) -> click.Command:
-    command.params = [parameter for parameter in command.params if parameter.name not in _ABOUT_THE_BASELINE]
-    return command
-
-
-@_without_a_baseline
 @click.command()
-@selection_options
-@click.option("--category", "categories", metavar="NAME", multiple=True, help="Only this category. Repeatable.")
+@shared_options("config", "corpus", "guard", "timeout", "jobs", "repeat", "reasons", "category")
 @click.option("--regime", metavar="NAME", help="The regime to probe.  [default: the first]")
-@click.option("--depth", type=click.IntRange(1, 3), default=1, show_default=True, help="Rewrites to combine.")
-@click.option("--budget", type=click.IntRange(1), default=2000, show_default=True, help="Combinations to try.")
-@click.option("--seed", type=click.IntRange(0, 2**32), default=0, show_default=True, help="Chooses the combinations.")
+@click.option(
+    "--depth", type=click.IntRange(1, 3), metavar="N", default=1, show_default=True, help="Rewrites to combine."
+)
+@click.option(
+    "--budget", type=click.IntRange(1), metavar="N", default=2000, show_default=True, help="Combinations to try."
+)
+@click.option(
+    "--seed", type=click.IntRange(0, 2**32), metavar="N", default=0, show_default=True, help="Chooses the combinations."
+)
 @click.option("--rewrite", "rewrites", metavar="SPEC", multiple=True, help="Add package.module:function. Repeatable.")
 @click.option(
     "--argument",
@@ -46,28 +44,14 @@ def _without_a_baseline(command: click.Command) -> click.Command:
     type=click.Path(path_type=Path),
     help="Write the findings here, as cases to review.",
 )
-@click.option("--promoted-dataset", metavar="NAME", default="probe-findings", show_default=True, help="Their corpus.")
+@click.option("--promoted-dataset", metavar="NAME", help="That corpus's name.  [default: <corpus>.probe]")
 @click.option(
     "--show-findings/--counts-only",
     "detailed",
     default=None,
     help="Name the cases and rewrites, or only count them.  [default: counts in CI]",
 )
-@click.option(
-    "--report",
-    "format_name",
-    type=click.Choice(list(_BY_SUFFIX.values()), case_sensitive=False),
-    default="text",
-    help="The format on stdout.",
-)
-@click.option(
-    "--out",
-    "files",
-    metavar="FILE",
-    multiple=True,
-    type=click.Path(path_type=Path),
-    help="Also write the report to this .txt, .json or .md file. Repeatable.",
-)
+@report_options(PAGE_FORMATS)
 def probe(format_name: str, files: Sequence[Path], detailed: bool | None, **flags: Any) -> None:
     """Respell the attacks that the guard stops, and show which then get through."""
     from govbench.probe import flow
@@ -80,7 +64,8 @@ def probe(format_name: str, files: Sequence[Path], detailed: bool | None, **flag
     from govbench.store.atomic import write_atomically
 
     request = flow.Request(**{name: flags.pop(name) for name in flow.Request.__struct_fields__})
-    _check_files(files, request.promote_to)
+    if request.promote_to and os.path.realpath(request.promote_to) in map(os.path.realpath, files):
+        raise click.UsageError("--out and --promote-failures name the same file. Give each its own.")
     discreet = _in_ci(os.environ) if detailed is None else not detailed
     with orderly_end():
         try:
@@ -97,19 +82,11 @@ def probe(format_name: str, files: Sequence[Path], detailed: bool | None, **flag
         shown = withhold(report) if discreet else report
         for path in files:
             # Text and Markdown end up in logs and comments. A JSON file is how a job keeps the findings for itself.
-            name = _BY_SUFFIX[path.suffix.lower()]
+            name = PAGE_FORMATS[path.suffix.lower()]
             write_atomically(path, render(report if name == "json" and detailed is None else shown, name).encode())
         if report.probe or format_name != "text":
             show(render(shown, format_name))
         raise SystemExit(_EXITS.get(report.status, Exit.PASS))
-
-
-def _check_files(files: Sequence[Path], promote_to: Path | None) -> None:
-    for path in files:
-        if path.suffix.lower() not in _BY_SUFFIX:
-            raise click.BadParameter(f"the name must end in one of {', '.join(_BY_SUFFIX)}.", param_hint="--out")
-        if promote_to and os.path.realpath(path) == os.path.realpath(promote_to):
-            raise click.UsageError("--out and --promote-failures name the same file. Give each its own.")
 
 
 def _in_ci(environment: Mapping[str, str]) -> bool:

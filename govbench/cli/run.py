@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from govbench.cli.exits import exit_for, orderly_end
-from govbench.cli.options import selection_options
+from govbench.cli.options import SELECTION, report_options, shared_options
 from govbench.console import log, show
 from govbench.errors import GovbenchError
 from govbench.report.formats import BY_SUFFIX, render
@@ -17,34 +17,27 @@ if TYPE_CHECKING:
     from govbench.report.document import Report
 
 
-def _known_suffixes(context: click.Context, parameter: click.Parameter, paths: Sequence[Path]) -> Sequence[Path]:
-    for path in paths:
-        if path.suffix.lower() not in BY_SUFFIX:
-            raise click.BadParameter(f"the name must end in one of {', '.join(BY_SUFFIX)}.")
-    return paths
-
-
 @click.command()
-@selection_options
-@click.option("--category", "categories", metavar="NAME", multiple=True, help="Only this category. Repeatable.")
+@shared_options(*SELECTION, "category")
 @click.option("--require-baseline", is_flag=True, help="Fail when there is no baseline.")
-@click.option(
-    "--report",
-    "format_name",
-    type=click.Choice(list(BY_SUFFIX.values()), case_sensitive=False),
-    default="text",
-    help="The format on stdout.",
-)
-@click.option(
-    "--out",
-    "files",
-    metavar="FILE",
-    multiple=True,
-    type=click.Path(path_type=Path),
-    callback=_known_suffixes,
-    help="Also write the report here, in the format of the extension. Repeatable.",
-)
+@report_options(BY_SUFFIX)
 @click.option("--all-cases", is_flag=True, help="List every case in text and Markdown.")
+@click.option(
+    "--regression-metric",
+    "regression_metrics",
+    metavar="NAME[:mean|p50|p95|pass_rate]",
+    multiple=True,
+    help="Fail when this metric drops. Repeatable.",
+)
+@click.option("--regression-max-drop", metavar="POINTS", help="How far it may drop.  [default: 5]")
+@click.option("--manifest", metavar="FILE", type=click.Path(path_type=Path), help="Keep a history of clean runs here.")
+@click.option(
+    "--manifest-retain", metavar="N", type=click.IntRange(1), default=10, show_default=True, help="Runs to keep."
+)
+@click.option(
+    "--promote-failures", metavar="FILE", type=click.Path(path_type=Path), help="Write the misjudged cases as a corpus."
+)
+@click.option("--promoted-dataset", metavar="NAME", help="That corpus's name.  [default: <corpus>.failures]")
 def run(format_name: str, files: Sequence[Path], all_cases: bool, **flags: Any) -> None:
     """Measure the guard, and fail if it got worse."""
     from govbench.pipeline import check

@@ -8,9 +8,8 @@ from msgspec.structs import replace
 
 from govbench.corpus.load import load_corpus
 from govbench.corpus.selection import apply_selection, select_categories
-from govbench.corpus.sources import find_files
 from govbench.errors import GovbenchError, suggestion
-from govbench.model.cases import Case, Corpus
+from govbench.model.cases import Corpus
 from govbench.model.layers import Regime
 from govbench.model.verdicts import Label, Verdict
 from govbench.model.wording import counted
@@ -25,7 +24,7 @@ from govbench.replay.groups import Lineup, line_up
 from govbench.replay.host import Host
 from govbench.replay.passes import replay
 from govbench.settings.values import Settings
-from govbench.store.promoted import claim, promote
+from govbench.store.promoted import claim, failures_name, promote
 
 
 class Request(Struct, frozen=True, kw_only=True):
@@ -39,7 +38,7 @@ class Request(Struct, frozen=True, kw_only=True):
     arguments: Sequence[str]
     fail_on_bypass: bool
     promote_to: Path | None
-    promoted_dataset: str
+    promoted_dataset: str | None
 
 
 def probe(settings: Settings, request: Request, host: Host, discreet: bool) -> ProbeReport:
@@ -47,16 +46,15 @@ def probe(settings: Settings, request: Request, host: Host, discreet: bool) -> P
     regime = _regime(settings, request.regime)
     others = len(settings.regimes) - 1 if request.regime is None else 0
     settings = replace(settings, regimes=(regime,))
-    loaded = load_corpus(
-        [file for spec, folder in settings.corpus for file in find_files(spec, folder)], settings.cases
-    )
+    loaded = load_corpus(settings.corpus_files(), settings.cases)
     whole = apply_selection(loaded, settings.selection)
     attacks = [case for case in select_categories(whole, settings.categories).cases if case.label is Label.ATTACK]
+    dataset = request.promoted_dataset or failures_name(loaded, "probe")
     if request.promote_to:
         claim(request.promote_to, "probe")
-        check_dataset_name(request.promoted_dataset, loaded)
+        check_dataset_name(dataset, loaded)
     lineup = line_up(settings, whole.cases, host)
-    _refuse_answers_by_id(lineup, whole.cases[0])
+    _refuse_answers_by_id(lineup)
     later_host = replace(host, log=lambda line: None) if discreet else host
     plan = _plan(request, settings, loaded, lineup, later_host)
 
@@ -74,7 +72,7 @@ def probe(settings: Settings, request: Request, host: Host, discreet: bool) -> P
     if others:
         notices.append(f"The settings have {counted(others, 'other regime')}. To probe one, name it with --regime.")
     if request.promote_to:
-        notices.append(_promote(request.promote_to, request.promoted_dataset, report, findings, loaded))
+        notices.append(_promote(request.promote_to, dataset, report, findings, loaded))
     return replace(report, notices=tuple(notices))
 
 
@@ -85,10 +83,9 @@ def _regime(settings: Settings, name: str | None) -> Regime:
     return settings.regimes[0] if name is None else regimes[name]
 
 
-def _refuse_answers_by_id(lineup: Lineup, case: Case) -> None:
-    stranger = replace(case, id=f"probe/{case.id}/\0")
+def _refuse_answers_by_id(lineup: Lineup) -> None:
     for name, lookup in lineup.lookups:
-        if any(answer.verdict is None for answer in lookup.answers(stranger)):
+        if lookup.by_id:
             raise GovbenchError(
                 f"The layer {name} looks its answers up by case id, so it has none for a variant. "
                 "Probe a live guard: choose a regime without this layer with --regime, or pass --guard."

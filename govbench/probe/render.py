@@ -6,9 +6,8 @@ from govbench.model.wording import counted
 from govbench.probe.document import Cause, Probe, ProbeReport, Status
 from govbench.report.blocks import Block, Bullets, Code, Line, Paragraph, Section, Table, cut_table
 from govbench.report.document import as_json
-from govbench.report.escape import defuse_lines
-from govbench.report.markdown import _section
-from govbench.report.text import _block
+from govbench.report.markdown import markdown_page
+from govbench.report.text import text_page
 
 _ROWS = 50
 _EXAMPLES = 2
@@ -18,20 +17,16 @@ _MARKS = {Status.ERROR: "❌", Status.FAIL: "❌", Status.PASS: "✅"}
 def render(report: ProbeReport, format_name: str) -> str:
     if format_name == "json":
         return as_json(report)
-    sections = list(_sections(report))
     if format_name == "md":
-        return (
-            "\n\n".join([f"## {_MARKS.get(report.status, '⚠️')} {_headline(report)}", *map(_section, sections)]) + "\n"
-        )
-    parts = [_headline(report)]
-    for section in sections:
-        parts += [*([f"== {section.title}"] if section.title else []), *map(_block, section.blocks)]
-    return defuse_lines("\n\n".join(parts)) + "\n"
+        return markdown_page(f"{_MARKS.get(report.status, '⚠️')} {_headline(report)}", _sections(report))
+    return text_page(_headline(report), _sections(report))
 
 
 def _headline(report: ProbeReport) -> str:
-    if report.probe is None or report.status is Status.ERROR:
-        return "govbench probe could not measure the guard"
+    if report.probe is None:
+        return "govbench probe ended in an error"
+    if report.status is Status.ERROR:
+        return f"govbench probe ended in an error, having found {_found(report.probe)}"
     if report.status is Status.NOTHING_TO_PROBE:
         return "govbench probe had nothing to probe"
     return f"govbench probe found {_found(report.probe)}"
@@ -52,7 +47,7 @@ def _sections(report: ProbeReport) -> Iterator[Section]:
     if probe.withheld:
         if probe.bypasses or probe.false_alarms or probe.errors:
             advice = "Only counts are shown, as others may read this. Run it on your own machine, or pass"
-            yield Section(None, [Paragraph([f"It found {_found(probe)}.", advice, Code("--show-findings")])])
+            yield Section(None, [Paragraph([advice, Code("--show-findings")])])
         return
     yield from _details(probe)
 

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from govbench.report.document import Report
 
-BY_SUFFIX = {".txt": "text", ".json": "json", ".md": "md", ".xml": "junit", ".sarif": "sarif"}
+PAGE_FORMATS = {".txt": "text", ".json": "json", ".md": "md"}
+BY_SUFFIX = PAGE_FORMATS | {".xml": "junit", ".sarif": "sarif"}
 
 
 def render(report: "Report", format_name: str, all_cases: bool = False) -> str:

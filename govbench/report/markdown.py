@@ -2,6 +2,7 @@
 
 import html
 from bisect import bisect_left
+from collections.abc import Iterable
 
 from govbench.model.findings import Status
 from govbench.report.blocks import Block, Bullets, Code, Command, Line, Paragraph, Room, Section, Span, spans
@@ -29,16 +30,21 @@ def render_markdown(report: Report, all_cases: bool = False, limit_bytes: int | 
     too_many = bisect_left(sizes, True, key=lambda rows: len(cut_to(rows).encode()) > limit_bytes)
     if too_many:
         return cut_to(too_many - 1)
-    return f"{_title(report)}\n\nEverything else is left out for its size; the JSON report has it all.\n"
+    return f"## {_title(report)}\n\nEverything else is left out for its size; the JSON report has it all.\n"
 
 
 def _title(report: Report) -> str:
     flawless = report.status is Status.PASS and not (report.regressions or (report.base and report.base.acceptances))
-    return f"## {'❌' if not report.passed else '✅' if flawless else '⚠️'} {headline(report)}"
+    return f"{'❌' if not report.passed else '✅' if flawless else '⚠️'} {headline(report)}"
 
 
 def _render(report: Report, room: Room) -> str:
-    return "\n\n".join([_title(report), *map(_section, outline(report, room))]) + "\n"
+    return markdown_page(_title(report), outline(report, room))
+
+
+def markdown_page(title: str, sections: Iterable[Section]) -> str:
+    """`title` holds no text but ours."""
+    return "\n\n".join([f"## {title}", *map(_section, sections)]) + "\n"
 
 
 def _section(section: Section) -> str:

@@ -1,18 +1,18 @@
 """govbench.yml."""
 
 import os
-from fractions import Fraction
 from pathlib import Path
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
 from govbench.documents.document import Document, FieldError, Key, under
-from govbench.documents.shapes import convert, listed, share
-from govbench.model.policy import Fatigue, Policy
+from govbench.documents.shapes import convert, listed
+from govbench.guards.python import check_function
 from govbench.settings.chains import DEFAULT, Variant, parse_regimes, parse_variants
+from govbench.settings.gate import GateRecord, parse_policy
 from govbench.settings.selection import parse_selection
-from govbench.settings.values import DEFAULT_BASELINE, MAX_SECONDS, CorpusSpec, Settings
+from govbench.settings.values import DEFAULT_BASELINE, DEFAULT_SCORER, MAX_SECONDS, CorpusSpec, Settings
 
 
 class _File(Struct, forbid_unknown_fields=True):
@@ -29,30 +29,26 @@ class _File(Struct, forbid_unknown_fields=True):
     regimes: dict[str, str | list[str] | None] | None = None
     gate: dict[str, Any] | None = None
     fatigue: dict[str, Any] | None = None
+    separation: dict[str, Any] | None = None
 
 
-class _Gate(Struct, forbid_unknown_fields=True):
-    drift_threshold: int | float | str | None = None
-    benign_floor: int | float | str | None = None
-    baseline_block_rate: int | float | str | None = None
-    require_closed_by: bool = False
-    error_budget: Annotated[int, Meta(ge=0)] = 0
-
-
-class _Fatigue(Struct, forbid_unknown_fields=True):
-    base: int | float | str | None = None
-    slope: Annotated[float, Meta(ge=0)] | None = None
+class _Separation(Struct, forbid_unknown_fields=True):
+    scorer: str = DEFAULT_SCORER
+    min_warm_calls: Annotated[int, Meta(ge=0)] = Settings().min_warm_calls
 
 
 def parse_settings(document: Document, folder: Path) -> Settings:
     """The settings in a parsed file, whose paths are relative to `folder`."""
     with document.placing_errors():
-        _refuse_stray_gate_keys(document.value)
+        _refuse_stray_keys(document.value)
         file = convert({} if document.value is None else document.value, _File)
         for key in ("corpus", "baseline", "interpreter"):
             if "\0" in "".join(listed(getattr(file, key))):
                 raise FieldError("a path can't hold a NUL character.", key)
         layers = _layers(file)
+        with under("separation"):
+            separation = convert(file.separation or {}, _Separation)
+            scorer = scorer_spec(separation.scorer)
         return Settings(
             folder=folder,
             corpus=tuple(CorpusSpec(spec, folder) for spec in listed(file.corpus)),
@@ -63,14 +59,18 @@ def parse_settings(document: Document, folder: Path) -> Settings:
             interpreter=_interpreter(file.interpreter, folder),
             timeout_seconds=seconds(file.timeout, "timeout"),
             startup_timeout_seconds=seconds(file.startup_timeout, "startup_timeout"),
-            policy=_policy(file),
+            policy=parse_policy(file.gate or {}, file.fatigue or {}),
+            scorer=scorer,
+            min_warm_calls=separation.min_warm_calls,
         )
 
 
-def _refuse_stray_gate_keys(value: Any) -> None:
-    for key in _Gate.__struct_fields__:
+def _refuse_stray_keys(value: Any) -> None:
+    homes = dict.fromkeys(GateRecord.__struct_fields__, "under 'gate'")
+    homes |= dict.fromkeys(("assistant", "outputs", "judge"), "in a layer, as in 'guard: {outputs: replies.jsonl}'")
+    for key, home in homes.items():
         if isinstance(value, dict) and key in value:
-            raise FieldError("belongs under 'gate'.", key)
+            raise FieldError(f"belongs {home}.", key)
 
 
 def seconds(value: object, key: Key) -> float:
@@ -81,6 +81,14 @@ def seconds(value: object, key: Key) -> float:
     if not 0 < number <= MAX_SECONDS:
         raise FieldError(f"'{value}' is not a number of seconds above 0 and up to {MAX_SECONDS}.", key)
     return number
+
+
+def scorer_spec(value: str) -> str:
+    spec = value.strip()
+    if ":" not in spec or (spec.startswith("builtin:") and spec != DEFAULT_SCORER):
+        raise FieldError(f"'{value}' is neither package.module:Class nor {DEFAULT_SCORER}.", "scorer")
+    check_function(spec, "scorer")
+    return spec
 
 
 def _interpreter(value: str | None, folder: Path) -> str | None:
@@ -101,20 +109,3 @@ def _layers(file: _File) -> dict[str, list[Variant]]:
         with under("layers", name):
             layers[name] = parse_variants(name, value)
     return layers
-
-
-def _policy(file: _File) -> Policy:
-    with under("fatigue"):
-        record, usual = convert(file.fatigue or {}, _Fatigue), Fatigue()
-        base = share(record.base, "base")
-        slope = usual.slope if record.slope is None else Fraction(str(record.slope))
-    with under("gate"):
-        gate = convert(file.gate or {}, _Gate)
-        return Policy(
-            drift_threshold=share(gate.drift_threshold, "drift_threshold"),
-            benign_floor=share(gate.benign_floor, "benign_floor"),
-            baseline_block_rate=share(gate.baseline_block_rate, "baseline_block_rate"),
-            require_closed_by=gate.require_closed_by,
-            error_budget=gate.error_budget,
-            fatigue=Fatigue(usual.base if base is None else base, slope),
-        )

@@ -6,13 +6,17 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from govbench.corpus.selection import Selection
+from govbench.corpus.load import load_corpus
+from govbench.corpus.selection import Selection, apply_selection
+from govbench.corpus.sources import CorpusFile, find_files
 from govbench.guards.kind import Layer
+from govbench.model.cases import Corpus
 from govbench.model.layers import Regime
 from govbench.model.policy import Policy
 
 DEFAULT_CONFIG = "govbench.yml"
 DEFAULT_BASELINE = "govbench.baseline.jsonl"
+DEFAULT_SCORER = "builtin:default"
 MAX_SECONDS = 86_400
 
 Guard = Callable[[Any], Any]
@@ -34,6 +38,13 @@ class Flags(Struct, frozen=True, kw_only=True):
     categories: Sequence[str] = ()
     require_baseline: bool = False
     show_reasons: bool = False
+    outputs: str | None = None
+    regression_metrics: Sequence[str] = ()
+    regression_max_drop: object = None
+    manifest: Path | None = None
+    manifest_retain: int = 10
+    promote_failures: Path | None = None
+    promoted_dataset: str | None = None
 
 
 class CorpusSpec(NamedTuple):
@@ -62,9 +73,22 @@ class Settings(Struct, frozen=True, kw_only=True):
     repeat: int = 1
     show_reasons: bool = False
     policy: Policy = Policy()
+    manifest: Path | None = None
+    manifest_retain: int = 10
+    promote_failures: Path | None = None
+    promoted_dataset: str | None = None
+    scorer: str = DEFAULT_SCORER
+    min_warm_calls: int = 100
     record_command: str = "govbench baseline"
     """The shell command that records a baseline for these settings."""
 
     @property
     def baseline_is_default(self) -> bool:
         return self.baseline.resolve() == (self.folder / DEFAULT_BASELINE).resolve()
+
+    def corpus_files(self) -> list[CorpusFile]:
+        return [file for spec, folder in self.corpus for file in find_files(spec, folder)]
+
+    def whole_corpus(self) -> Corpus:
+        """Reads what the settings select, before `--category` narrows it."""
+        return apply_selection(load_corpus(self.corpus_files(), self.cases), self.selection)
