@@ -9,6 +9,7 @@ import click
 
 from govbench.cli.exits import Exit, orderly_end
 from govbench.cli.options import report_options, shared_options
+from govbench.cli.terminal import this_host
 from govbench.console import log, show
 from govbench.errors import GovbenchError
 from govbench.report.formats import PAGE_FORMATS
@@ -17,7 +18,7 @@ _EXITS = {"error": Exit.ERROR, "fail": Exit.GATE_FAILED}
 
 
 @click.command()
-@shared_options("config", "corpus", "guard", "timeout", "jobs", "repeat", "reasons", "category")
+@shared_options("config", "corpus", "guard", "timeout", "jobs", "scheduler", "repeat", "reasons", "category")
 @click.option("--regime", metavar="NAME", help="The regime to probe.  [default: the first]")
 @click.option(
     "--depth", type=click.IntRange(1, 3), metavar="N", default=1, show_default=True, help="Rewrites to combine."
@@ -58,7 +59,6 @@ def probe(format_name: str, files: Sequence[Path], detailed: bool | None, **flag
     from govbench.probe.document import ProbeReport, Status, withhold
     from govbench.probe.promotion import refuse_inside_corpus
     from govbench.probe.render import render
-    from govbench.replay.host import Host
     from govbench.settings.merge import load_settings, read_settings
     from govbench.settings.values import Flags
     from govbench.store.atomic import write_atomically
@@ -74,7 +74,7 @@ def probe(format_name: str, files: Sequence[Path], detailed: bool | None, **flag
                 # --corpus sets the file's corpus aside for this probe, but the gate still reads it.
                 configured = read_settings(Flags(config=given.config)).corpus
                 refuse_inside_corpus(request.promote_to, settings.corpus + configured)
-            report = flow.probe(settings, request, Host(os.environ, log), discreet)
+            report = flow.probe(settings, request, this_host(), discreet)
         except GovbenchError as error:
             # Still a report, so that no earlier clean one is left in the files.
             log(f"govbench: error: {error}")

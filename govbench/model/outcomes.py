@@ -25,6 +25,10 @@ class Outcome(Struct, frozen=True, gc=False):
         """The verdict that rates and rules use: an error is the worst one for the label."""
         return self.verdict or WORST[label]
 
+    @property
+    def word(self) -> str:
+        return self.verdict.value if self.verdict else "error"
+
 
 class Trace(Struct, frozen=True, gc=False):
     """Some layers' answers on one case, step by step."""

@@ -1,5 +1,6 @@
 """Replaying on a Dask cluster. Each task supervises workers on its node, just as a run on one machine does."""
 
+import gc
 import logging
 import math
 import os
@@ -43,6 +44,9 @@ def connect(address: str, settings: Settings, host: Host) -> Iterator["Cluster"]
         import distributed
     except ImportError:
         raise GovbenchError("--scheduler needs Dask. Install it beside govbench: pip install distributed") from None
+    # The command pauses the collector, but Dask makes cycles for as long as it runs.
+    gc.freeze()
+    gc.enable()
     with ExitStack() as stack:
         target: Any = address
         try:

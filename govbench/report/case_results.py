@@ -16,7 +16,7 @@ from govbench.report.document import CaseResult, Change
 from govbench.report.escape import plain
 
 Locate = Callable[[str], str | None]
-_WORDS: dict[Verdict | None, str] = {None: "error", **{verdict: verdict.value for verdict in Verdict}}
+_WORDS = {verdict: Outcome(verdict).word for verdict in (*Verdict, None)}
 
 
 def case_results(judged: Judged, position: int, own: Sequence[Pairing], locate: Locate) -> list[CaseResult]:
