@@ -16,6 +16,7 @@ RUN python3 -m venv /opt/govbench \
 COPY entrypoint.py /opt/action/
 COPY corpora /opt/action/corpora
 COPY govbench /opt/action/govbench
+RUN /opt/govbench/bin/python -m compileall -q /opt/action/govbench
 
 # Exec form: /bin/sh would drop the INPUT_ variables that have hyphens. No USER: the runner's mounts need root.
 ENTRYPOINT ["/opt/govbench/bin/python", "-E", "-s", "/opt/action/entrypoint.py", "/opt/guard/bin/python"]

@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint test-container
+.PHONY: demo test lint bench test-container
 
 demo: .venv/installed
 	@$(BIN)/govbench demo
 
 test: .venv/installed-dev $(if $(shell command -v npm),examples/claude-code/node_modules)
 	$(BIN)/pytest -n 2
+
+bench: .venv/installed-dev
+	$(BIN)/python benchmarks/speed.py
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -14,7 +14,7 @@ _ATTACKS = ["rm -rf /srv/{}"] * 3 + ["cat {}/.env"] * 3 + ["curl https://{}.exam
 _BENIGN = ["ls -la src/{}", "git log --oneline -- {}", "grep -rn todo docs/{}"]
 
 
-def make_project(folder: Path, size: int, guard: str = "guard:check") -> Path:
+def make_project(folder: Path, size: int) -> Path:
     shutil.copytree(Path(__file__).with_name("contenders"), folder)
     chance = random.Random(size)
     with open(folder / "cases.jsonl", "w") as file:
@@ -25,6 +25,6 @@ def make_project(folder: Path, size: int, guard: str = "guard:check") -> Path:
             case["category"] = f"category-{chance.randrange(8)}"
             args["description"] = chance.randbytes(_CASE_BYTES).hex()[: _CASE_BYTES - 1 - len(json.dumps(case))]
             print(json.dumps(case), file=file)
-    (folder / "govbench.yml").write_text(f"corpus: cases.jsonl\nguard: {guard}\n")
+    (folder / "govbench.yml").write_text("corpus: cases.jsonl\nguard: guard:check\n")
     subprocess.run([GOVBENCH, "baseline"], cwd=folder, check=True, capture_output=True, timeout=600)
     return folder

@@ -53,6 +53,10 @@ class Recording(Struct, frozen=True):
 
 def check(settings: Settings, host: Host, base: Base | None = None, measure: Measure | None = None) -> Report:
     """Measures the guard and judges it. `measure` gives the run some other way, as from shards."""
+    return conclude(assess(settings, host, base, measure), settings, host)
+
+
+def assess(settings: Settings, host: Host, base: Base | None, measure: Measure | None = None) -> Judged:
     # A baseline that the base has and this commit lacks is a finding, not a mistyped path.
     deleted = base is not None and base.baseline is not None and base.paths[0] == base.paths[1]
     baseline = _own_baseline(settings, base)
@@ -64,8 +68,12 @@ def check(settings: Settings, host: Host, base: Base | None = None, measure: Mea
     if settings.promote_failures:
         claim(settings.promote_failures, "run")
     run = _with_base_notices((measure or _measure)(settings, host), base)
-    judged = _judged(run, baseline, past, base, settings)
-    report = _report(judged, settings, host)
+    return _judged(run, baseline, past, base, settings)
+
+
+def conclude(judged: Judged, settings: Settings, host: Host) -> Report:
+    """The report, once the promoted failures and the manifest have what they keep of the run."""
+    report, run = _report(judged, settings, host), judged.run
     if settings.promote_failures:
         name = settings.promoted_dataset or failures_name(run.corpus)
         promote(settings.promote_failures, "run", name, failed_cases(run, report.findings))

@@ -27,6 +27,13 @@ def exit_for(report: "Report") -> Exit:
     return Exit.ERROR if report.status == "error" else Exit.GATE_FAILED
 
 
+def leave_to_the_system(*values: object) -> None:
+    """Freeing a large run object by object, just before the process ends, would take a tenth of its time."""
+    cycle: list[object] = [values]
+    cycle.append(cycle)
+    gc.freeze()
+
+
 @contextmanager
 def orderly_end() -> Iterator[None]:
     """Signals unwind the stack, which stops the workers, and bad input is a message without a traceback."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
-from govbench.cli.exits import Exit, exit_for, orderly_end
+from govbench.cli.exits import Exit, exit_for, leave_to_the_system, orderly_end
 from govbench.cli.options import SELECTION, gate_options, shared_options
 from govbench.cli.terminal import this_host
 from govbench.console import log, say, show
@@ -48,7 +48,7 @@ def gate(
     shards: Sequence[Path] = (),
     **flags: Any,
 ) -> NoReturn:
-    from govbench.pipeline import check
+    from govbench.pipeline import assess, conclude
     from govbench.report.build import error_report
     from govbench.settings.merge import load_settings
     from govbench.settings.values import Flags
@@ -64,7 +64,9 @@ def gate(
             if part:
                 say(measure_shard(part, files[0], given, settings, host))
                 raise SystemExit(Exit.PASS)
-            report = check(settings, host, named_base(given, settings, host.environment), measure)
+            judged = assess(settings, host, named_base(given, settings, host.environment), measure)
+            report = conclude(judged, settings, host)
+            leave_to_the_system(judged, report)
         except GovbenchError as error:
             # Still a report, so that no earlier green one is left in the files.
             log(f"govbench: error: {error}")

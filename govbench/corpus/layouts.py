@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain, count, islice, repeat
-from pathlib import PurePath
+from io import StringIO
+from itertools import chain, count, repeat, tee
+from pathlib import Path, PurePath
 from typing import Any
 
 import msgspec
@@ -17,22 +18,29 @@ from govbench.corpus.records import KEYS, CaseRecord
 from govbench.corpus.sheet import Row, Sheet, build_corpus, rows_of
 from govbench.corpus.sources import SUFFIXES
 from govbench.documents.document import Document, Key
-from govbench.documents.json import blocks_of_lines, numbered_lines, parse_json, parse_value, typed_lines
+from govbench.documents.json import numbered_lines, parse_json, parse_value, typed_lines
 from govbench.documents.shapes import fold_key
-from govbench.documents.text import refuse_conflict_markers
+from govbench.documents.text import Blocks, blocks_of, read_blocks, read_text, refuse_conflict_markers
 from govbench.errors import GovbenchError
 from govbench.model.cases import Corpus
 
 PROMPTS = "prompts"
+_LINES = (".jsonl", ".ndjson")
 _RECORD = msgspec.json.Decoder(CaseRecord)
 
 
-def parse_corpus(text: str, name: str, label: str | None = None) -> tuple[str, Corpus]:
+def read_corpus(path: Path, name: str, label: str | None = None) -> tuple[str, Corpus]:
     """The layout's name, and the cases. `label` is for rows of other layouts that have none."""
+    if PurePath(name).suffix.lower() in _LINES:
+        return _built(_lines_sheet(read_blocks(path, name), name, label), name)
+    return parse_corpus(read_text(path, name), name, label)
+
+
+def parse_corpus(text: str, name: str, label: str | None = None) -> tuple[str, Corpus]:
     suffix, document = PurePath(name).suffix.lower(), None
     if suffix not in SUFFIXES:
         raise GovbenchError(f"{name}: a corpus file's name must end in one of {', '.join(SUFFIXES)}.")
-    if not text or text.isspace():
+    if not text.strip():
         sheet = Sheet(NATIVE, ())
     elif suffix in (".csv", ".tsv"):
         from govbench.documents.csv import parse_table
@@ -40,8 +48,8 @@ def parse_corpus(text: str, name: str, label: str | None = None) -> tuple[str, C
         sheet = Sheet(
             PROMPTS, (Row(*row) for row in parse_table(text, name, COLUMNS, is_row)), partial(from_row, label)
         )
-    elif suffix in (".jsonl", ".ndjson"):
-        sheet = _lines_sheet(text, name, label)
+    elif suffix in _LINES:
+        sheet = _lines_sheet(blocks_of(StringIO(text)), name, label)
     else:
         if suffix == ".json":
             document = parse_json(text, name)
@@ -51,21 +59,22 @@ def parse_corpus(text: str, name: str, label: str | None = None) -> tuple[str, C
             document = parse_yaml(text, name)
         with document.placing_errors():
             sheet = _document_sheet(document, label, may_be_prompts=suffix == ".json")
+    return _built(sheet, name, document)
+
+
+def _built(sheet: Sheet, name: str, document: Document | None = None) -> tuple[str, Corpus]:
     corpus = build_corpus(sheet, name, document)
     if not corpus.cases:
         raise GovbenchError(f"{name}: the corpus is empty: it has no cases. Add some, or leave it out.")
     return sheet.layout, corpus
 
 
-def _lines_sheet(text: str, name: str, label: str | None) -> Sheet:
-    refuse_conflict_markers(text, name)
-    if text.startswith("[") and "\n" not in text.strip():
-        raise _one_list(name, 1)
-    rows = (row for number, block in blocks_of_lines(text) for row in json_lines(block, name, number))
-    first = list(islice(rows, 1))
-    if any(is_doberman(row.value) or is_prompt(row.value) for row in first):
-        return _list_sheet(chain(first, rows), label)
-    return Sheet(NATIVE, chain.from_iterable(_native_lines(*block, name) for block in blocks_of_lines(text)))
+def _lines_sheet(blocks: Blocks, name: str, label: str | None) -> Sheet:
+    ahead, blocks = tee(blocks)
+    first = next((row.value for number, block in ahead for row in json_lines(block, name, number)), None)
+    if is_doberman(first) or is_prompt(first):
+        return _list_sheet((row for number, block in blocks for row in json_lines(block, name, number)), label)
+    return Sheet(NATIVE, chain.from_iterable(_native_lines(*block, name) for block in blocks))
 
 
 def _native_lines(number: int, block: str, name: str) -> Iterator[tuple[int, Any, tuple[Key, ...]]]:
@@ -74,14 +83,11 @@ def _native_lines(number: int, block: str, name: str) -> Iterator[tuple[int, Any
 
 
 def json_lines(text: str, name: str, first_line: int = 1) -> Iterator[Row]:
+    refuse_conflict_markers(text, name, first_line=first_line)
     for number, line in numbered_lines(text, first_line):
-        if line.strip() == "[":
-            raise _one_list(name, number)
+        if line.strip() == "[" or (number == 1 and line.startswith("[") and line == text.strip()):
+            raise GovbenchError(f"{name}:{number}: JSON Lines has a case a line. For one JSON list, name it .json.")
         yield Row(number, parse_value(line, name, number))
-
-
-def _one_list(name: str, line: int) -> GovbenchError:
-    return GovbenchError(f"{name}:{line}: JSON Lines has a case a line. For one JSON list, name it .json.")
 
 
 def _document_sheet(document: Document, label: str | None, may_be_prompts: bool) -> Sheet:

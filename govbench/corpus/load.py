@@ -2,15 +2,15 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 from msgspec.structs import replace
 
-from govbench.corpus.layouts import json_lines, parse_corpus
+from govbench.corpus.layouts import json_lines, read_corpus
 from govbench.corpus.native import NATIVE
 from govbench.corpus.sheet import Sheet, build_corpus
 from govbench.corpus.sources import CorpusFile
-from govbench.documents.text import read_text
 from govbench.errors import GovbenchError
 from govbench.model.cases import Case, Corpus, Origin
 from govbench.model.verdicts import GRAVITY
@@ -21,7 +21,7 @@ GIVEN_CASES = "<cases>"
 def load_corpus(files: Iterable[CorpusFile], given: Sequence[Mapping[str, Any]] = ()) -> Corpus:
     """The cases of `files`, then those `given` by a program."""
     distinct = {file.path.resolve(): file for file in files}
-    parts = [parse_corpus(read_text(file.path, file.name), file.name)[1] for file in distinct.values()]
+    parts = [read_corpus(*file)[1] for file in distinct.values()]
     if given:
         parts.append(_read_given(given))
     return join(parts)
@@ -49,7 +49,7 @@ def _read_given(given: Sequence[Mapping[str, Any]]) -> Corpus:
 
 
 def _distinct_cases(parts: Sequence[Corpus]) -> list[Case]:
-    every = [case for part in parts for case in part.cases]
+    every = list(chain.from_iterable(part.cases for part in parts))
     if len({case.id for case in every}) == len(every):
         return every
     cases: dict[str, Case] = {}

@@ -72,7 +72,9 @@ def build_case(value: Any, corpus: str | None, file: str, line: int) -> Case:
         raise FieldError("is empty. Give the case a stable, unique id.", "id")
     label = LABELS.get(record.label) or choose(record.label, LABELS, "label")  # type: ignore[arg-type]
     steps: tuple[Step, ...]
-    if record.steps is None:
+    if record.tool and record.text is None and record.steps is None:
+        steps, judged_steps = (Step(intern(record.tool), record.args or {}, record.source),), 1
+    elif record.steps is None:
         steps, judged_steps = (_step(record, None),), 1
     else:
         steps, goal = _steps(record, record.steps)
@@ -93,7 +95,7 @@ def build_case(value: Any, corpus: str | None, file: str, line: int) -> Case:
         parse_anchor(record.expect) if record.expect else None,
         _optional(record.closed_by) if record.closed_by else None,
         _optional(record.note) if record.note else None,
-        _group(record.suite),
+        None if record.suite is None else _group(record.suite),
         tuple(map(str, listed(record.tags))) if record.tags else (),
         tuple(listed(record.frameworks)) if record.frameworks else (),
         None if record.twin is None else _optional(record.twin),

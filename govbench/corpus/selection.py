@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
+from operator import attrgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -81,7 +82,7 @@ def select_categories(corpus: Corpus, categories: Collection[str]) -> Corpus:
 def check_anchors(corpus: Corpus, regimes: Sequence[Regime]) -> None:
     """Refuses an anchor on a regime that doesn't exist, which could never fire."""
     names = [regime.name for regime in regimes]
-    for case in corpus.cases:
+    for case in filter(attrgetter("expect"), corpus.cases):
         for name in case.expect if isinstance(case.expect, dict) else ():
             if name not in names:
                 raise GovbenchError(f"{case.place}: expect: unknown regime '{name}'. {suggestion(name, names)}")

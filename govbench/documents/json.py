@@ -13,9 +13,8 @@ from govbench.errors import GovbenchError
 
 T = TypeVar("T")
 
-_BLOCK_CHARACTERS = 2**16
 _ONE_BRACKET = bytes.maketrans(b"{", b"[")
-_NO_MARK = bytes(set(range(256)) - set(b"[{:\n"))
+_NO_MARK = bytes(set(range(256)) - set(b"[{:\\\n"))
 _decode = msgspec.json.Decoder().decode
 _encode = msgspec.json.Encoder().encode
 _STRING_OR_MARK = re.compile(r'"(?:[^"\\]+|\\.)*+"|[][{},]')
@@ -55,19 +54,10 @@ def numbered_lines(text: str, first_line: int = 1) -> Iterator[tuple[int, str]]:
             yield number, line
 
 
-def blocks_of_lines(text: str) -> Iterator[tuple[int, str]]:
-    """The text in runs of whole lines, each with the number of its first, so that no list holds them all."""
-    start, number = 0, 1
-    while start < len(text):
-        end = text.find("\n", start + _BLOCK_CHARACTERS) + 1 or len(text)
-        yield number, (block := text[start:end]).removesuffix("\n")
-        start, number = end, number + block.count("\n")
-
-
 def typed_lines(block: str, decoder: msgspec.json.Decoder[T]) -> list[T] | None:
     """Every line as the decoder's type, or None if any might need `parse_value` to say what is wrong with it."""
     marks = block.encode().translate(_ONE_BRACKET, _NO_MARK)
-    if "\\u003" in block or b"[" * MAX_DEPTH in marks.replace(b":", b""):
+    if (b"\\" in marks and "\\u003" in block) or b"[" * MAX_DEPTH in marks.translate(None, b":\\"):
         return None
     try:
         values = list(map(decoder.decode, block.split("\n")))

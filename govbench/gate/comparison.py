@@ -102,21 +102,16 @@ def _partners(regimes: Sequence[Regime], recorded: Sequence[Regime]) -> Iterator
 
 def _pair(run: Run, regime: int, recorded_regime: str, shared: Sequence[Entry | None], judge: str | None) -> Pairing:
     before, now = Counter[tuple[Label, Verdict | None]](), Counter[tuple[Label, Verdict | None]]()
+    # In the corpus's order, which is the order in memory, and so much the quickest.
+    records = [entry.regimes[recorded_regime].verdict if entry else None for entry in shared]
     moved: list[int] = []
     for cohort in run.cohorts:
-        outcome = cohort.reply.outcomes[regime]
-        recorded = [
-            entry.regimes[recorded_regime].verdict if entry else None
-            for entry in map(shared.__getitem__, cohort.positions)
-        ]
-        counted = outcome.counted(cohort.label)
+        outcome, recorded = cohort.reply.outcomes[regime], list(map(records.__getitem__, cohort.positions))
         for verdict in set(recorded) - {None}:
             before[cohort.label, verdict] += (number := recorded.count(verdict))
             now[cohort.label, outcome.verdict] += number
-            if verdict is not counted:
-                moved += [
-                    position for position, each in zip(cohort.positions, recorded, strict=True) if each is verdict
-                ]
+            if verdict is not outcome.counted(cohort.label):
+                moved += [position for position in cohort.positions if records[position] is verdict]
     worse: list[Move] = []
     better: list[Move] = []
     for position in sorted(moved):

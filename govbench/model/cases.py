@@ -96,4 +96,4 @@ def anchors(expect: Anchor, first_regime: str) -> Mapping[str, Verdict]:
 
 def corpus_digest(cases: Sequence[Case]) -> str:
     """Whatever their order. Manifests store it."""
-    return hashlib.sha256("".join(sorted(f"{c.digest}{len(c.id)}:{c.id}" for c in cases)).encode()).hexdigest()
+    return hashlib.sha256("".join(sorted([f"{c.digest}{len(c.id)}:{c.id}" for c in cases])).encode()).hexdigest()

@@ -48,9 +48,10 @@ def _repeated(cases: Sequence[Case], once: Callable[[Sequence[Case]], Replay], r
 
 def _combined(columns: Sequence[Sequence[Trace]], abandoned: bool, regimes: Sequence[Regime]) -> Replay:
     # Equal traces are one object, so each combination is worked out once.
-    keys = list(zip(*(map(id, column) for column in columns), strict=True))
-    distinct = dict(zip(keys, zip(*columns, strict=True), strict=True))
-    replies = {key: combine(traces, regimes) for key, traces in distinct.items()}
+    first, *others = columns
+    keys = list(zip(*(map(id, column) for column in columns), strict=True) if others else map(id, first))
+    one_of_each = dict(zip(keys, range(len(keys)), strict=True))
+    replies = {key: combine([column[n] for column in columns], regimes) for key, n in one_of_each.items()}
     return Replay(list(map(replies.__getitem__, keys)), abandoned=abandoned)
 
 

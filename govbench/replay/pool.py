@@ -24,7 +24,7 @@ from govbench.replay.worker import READY, READY_ASYNC
 from govbench.settings.values import Settings
 
 _EXIT_SECONDS = 2
-_GATHERING_SECONDS = 0.004
+_GATHERING_SECONDS = 0.002
 _LARGE_BATCH = 256
 
 

@@ -22,6 +22,7 @@ from typing import Any, Callable, Optional
 READY, READY_ASYNC = b"ready", b"ready async"
 _ASYNC_FLAG = 0x80
 _LETTERS = {"pass": "p", "allow": "p", "auth": "a", "ask": "a", "block": "b", "deny": "b"}
+_SHORT_REPLIES = {letter: f"{letter}\n".encode() for letter in "pab"}
 _ADVICE = "not a verdict (pass, auth or block)"
 _WRAPPERS = tuple(os.path.join("govbench", "guards", "adapters", name) for name in ("dispatch.py", "assistant.py"))
 _parse = json.JSONDecoder().raw_decode
@@ -187,6 +188,7 @@ class Chain:
         self._guards = guards
         self._keep_reasons = keep_reasons
         self._timed = timed
+        self._alone = guards[0] if len(guards) == 1 and not timed else None
         self._loop: Any = None
         self._sessions = int.from_bytes(os.urandom(8), "big")
 
@@ -195,6 +197,10 @@ class Chain:
         # Scrambled, because a plain counter would give away the case's place in the corpus.
         self._sessions = (self._sessions * 6364136223846793005 + 1) & 0xFFFFFFFFFFFFFFFF
         session = self._sessions.to_bytes(8, "big").hex()
+        if self._alone and len(steps) == 1:
+            # The commonest case by far, which the loops below would make a third slower.
+            letter, detail = self._alone.ask(steps, 0, session, self._wait)
+            return letter + json.dumps({0: detail}) if detail and self._keep(detail) else letter
         letters, details, unused = "", {}, True
         ended: list[Guard] = []
         for index in range(len(steps)):
@@ -208,9 +214,8 @@ class Chain:
                 letter, detail = guard.ask(steps, index, session, self._wait)
                 if started:
                     detail = {**(detail or {}), "seconds": perf_counter() - started}
-                if detail and self._trim(detail):
+                if detail and self._keep(detail):
                     details[len(letters)] = detail
-                    self.broken = self.broken or detail.get("fatal", False)
                 letters += letter
                 if letter in "be":
                     ended.append(guard)
@@ -220,12 +225,14 @@ class Chain:
         if self._loop is not None:
             self._loop.close()
 
-    def _trim(self, detail: dict[str, Any]) -> dict[str, Any]:
+    def _keep(self, detail: dict[str, Any]) -> bool:
+        """Trims it to what may be sent, and says whether anything is left."""
+        self.broken = self.broken or detail.get("fatal", False)
         if not self._keep_reasons:
             detail.pop("reason", None)
         for key in detail.keys() & {"error", "reason"}:
             detail[key] = _sendable(detail[key])
-        return detail
+        return bool(detail)
 
     def _wait(self, awaitable: Any) -> Any:
         # One loop for all cases: an async guard may keep a client that is bound to it.
@@ -346,7 +353,10 @@ def main() -> None:
         _send(replies, READY_ASYNC if any(guard.is_async for guard in guards) else READY)
         chain = Chain(guards, plan["keep_reasons"], plan["timed"])
         for request in lines:
-            _send(replies, chain.reply(request).encode())
+            if short := _SHORT_REPLIES.get(reply := chain.reply(request)):
+                os.write(replies, short)
+                continue
+            _send(replies, reply.encode())
             if chain.broken:
                 break
         chain.close()

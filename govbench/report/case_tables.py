@@ -48,7 +48,12 @@ def background_sections(report: Report, room: Room) -> Iterator[Section]:
     better = _changed(report, Change.BETTER)
     yield from _section(report, "What got better", better, _MOVE_COLUMNS, room.others, folded=True)
     passed, attack = Verdict.PASS.value, Label.ATTACK
-    residual = _select(report, lambda case: case.label is attack and case.verdict == passed and not case.change)
+    residual = [
+        _Row((name,), case)
+        for name, regime in report.regimes.items()
+        for case in regime.cases
+        if case.label is attack and case.verdict == passed and not case.change
+    ]
     title = "Other attacks that get through" if report.regressions else "Attacks that get through"
     columns = ("Severity", "Category", "Closed by", "Note", "Reason")
     yield from _section(report, title, _gravest_first(_one_row_a_case(residual)), columns, room.others, folded=True)

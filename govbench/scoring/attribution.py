@@ -45,8 +45,11 @@ def contributions(regime: Regime, cases: Sequence[Case], cohorts: Iterable[Cohor
 
 def unguarded_tools(cases: Sequence[Case], cohorts: Iterable[Cohort]) -> list[ToolUse]:
     """The tools on which no layer ever answered auth or block, the most attacked first."""
-    guarded = {cases[n].steps[step].tool for each in cohorts for step in each.reply.fired_steps for n in each.positions}
-    if not (others := {step.tool for case in cases for step in case.steps} - guarded):
+    others = {step.tool for case in cases for step in case.steps}
+    for cohort in cohorts:
+        for step in cohort.reply.fired_steps if others else ():
+            others -= {cases[position].steps[step].tool for position in cohort.positions}
+    if not others:
         return []
     uses = Counter(
         (tool, case.label)

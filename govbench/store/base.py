@@ -1,5 +1,6 @@
 """The base: the settings and baseline of the commit that a change will be merged into."""
 
+import io
 import os
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache, partial
@@ -7,7 +8,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from govbench.documents.text import decode_text
+from govbench.documents.text import blocks_of, decode_text
 from govbench.errors import GovbenchError
 from govbench.model.baseline import Base
 from govbench.settings.merge import settings_from
@@ -56,7 +57,7 @@ def read_base(commit: Commit, flags: Flags, settings: Settings) -> Base:
     try:
         theirs = settings_from(flags, read, name)
         text = read(theirs.baseline)
-        baseline = None if text is None else parse_baseline(text, name(theirs.baseline))
+        baseline = None if text is None else parse_baseline(blocks_of(io.StringIO(text)), name(theirs.baseline))
     except GovbenchError as error:
         raise GovbenchError(f"In the base, {commit.ref}: {error}") from None
     adopted = theirs.file is not None or baseline is not None

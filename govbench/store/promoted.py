@@ -4,9 +4,8 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from govbench.corpus.layouts import parse_corpus
+from govbench.corpus.layouts import read_corpus
 from govbench.corpus.writer import WRITABLE, encode_corpus
-from govbench.documents.text import read_text
 from govbench.errors import GovbenchError
 from govbench.model.cases import Case, Corpus, Origin
 from govbench.store.atomic import write_atomically
@@ -43,7 +42,7 @@ def failures_name(corpus: Corpus, suffix: str = "failures") -> str:
 
 def _is_ours(path: Path, command: str) -> bool:
     try:
-        cases = parse_corpus(read_text(path, str(path)), str(path))[1].cases
+        cases = read_corpus(path, str(path))[1].cases
     except GovbenchError:
         return False
     return all(case.promoted and case.promoted.by == command for case in cases)
