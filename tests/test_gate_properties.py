@@ -38,7 +38,7 @@ def got_worse(label, before, now):
 def compared(history):
     run = run_of(history, 2)
     stored = encode_baseline(as_baseline(run_of(history, 1), ())).decode()
-    return run, compare(run, parse_baseline(stored, "baseline"))
+    return run, compare(run, parse_baseline(iter([(1, stored)]), "baseline"))
 
 
 @given(histories, st.fractions(0, 1, max_denominator=25))

@@ -7,8 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from govbench.corpus.load import load_corpus
+from govbench.gate.run import Run
+from govbench.model.cases import Corpus
 from govbench.model.layers import Regime
-from govbench.model.outcomes import Outcome, Trace
+from govbench.model.outcomes import Outcome, Replay, Trace
 from govbench.model.verdicts import Verdict
 from govbench.scoring.attribution import contributions
 from govbench.scoring.chains import combine
@@ -172,6 +174,8 @@ def test_outcomes_and_sole_credit_agree_with_really_leaving_a_layer_out(grid):
     reply = combine(traces, regimes)
     assert [outcome.verdict for outcome in reply.outcomes] == [walk(grid, regime.layers) for regime in regimes]
     (attack,) = load_corpus([], [case("a0")]).cases
-    for layer, each in contributions(regimes[0], [(attack, reply)]).items():
+    for layer, each in contributions(
+        regimes[0], [attack], Run(Corpus([attack]), regimes, Replay([reply])).cohorts
+    ).items():
         alone = walk(grid, "xyz") in ("auth", "block") and walk(grid, "xyz".replace(layer, "")) == "pass"
         assert bool(each.only_stops) == alone

@@ -9,10 +9,9 @@ import click
 
 from govbench.cli.exits import Exit, orderly_end
 from govbench.cli.options import SELECTION, shared_options
-from govbench.cli.terminal import this_host
-from govbench.console import log, say, show
+from govbench.cli.terminal import show_report, this_host
+from govbench.console import log, say
 from govbench.model.wording import counted
-from govbench.report.formats import render
 
 if TYPE_CHECKING:
     from govbench.pipeline import Recording
@@ -45,13 +44,13 @@ def baseline(reason: str | None, categories: Sequence[str], shard: str | None, *
             log(f"govbench: {notice}")
         if not recording.written:
             base = f" --base {shlex.quote(given.base)}" if given.base else ""
-            raise SystemExit(_explain_refusal(recording, settings.record_command + base))
+            raise SystemExit(explain_refusal(recording, settings.record_command + base))
         _confirm(recording, settings, reason)
 
 
-def _explain_refusal(recording: "Recording", command: str) -> Exit:
+def explain_refusal(recording: "Recording", command: str) -> Exit:
     if recording.guard_erred:
-        show(render(recording.report, "text"))
+        show_report(recording.report, "text", all_cases=False)
         log("govbench: no baseline was written, because the guard did not answer every case.")
         return Exit.ERROR
     log("govbench: no baseline was written.")

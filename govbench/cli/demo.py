@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 import click
 
 from govbench.cli.exits import orderly_end
+from govbench.cli.terminal import show_report
 from govbench.console import log, say, show
 from govbench.errors import GovbenchError
-from govbench.report.formats import render
 
 if TYPE_CHECKING:
+    from govbench.report.document import Report
     from govbench.settings.values import Settings
 
 _CORPUS = "builtin:smoke@1"
@@ -34,14 +35,20 @@ def demo() -> None:
         record(whole, host, reason=None)
         say(f"### 1 of 2: record a baseline of {_CORPUS} on the layers {', '.join(_LAYERS)}; then run.")
         before = check(whole, host)
-        show(f"\n{render(before, 'text')}\n")
+        _show(before)
         say(f"### 2 of 2: take out the layer {_TAKEN_OUT}, as a careless pull request might; then run again.")
         after = check(_settings(Path(folder), tuple(name for name in _LAYERS if name != _TAKEN_OUT)), host)
-        show(f"\n{render(after, 'text')}\n")
+        _show(after)
         if before.status != "pass" or after.status != "fail":
             raise GovbenchError("The demo should pass and then fail, and it did not. The reports above say why.")
-        say("The second run would exit 3 and stop the merge. Now try your own guard:")
-        say(f"    govbench run --corpus {_CORPUS} --guard package.module:function")
+        say("The second run would exit 3 and stop the merge. Now gate your own guard:")
+        say("    govbench init --guard package.module:function")
+
+
+def _show(report: "Report") -> None:
+    show("\n")
+    show_report(report, "text", all_cases=False)
+    show("\n")
 
 
 def _settings(folder: Path, layers: tuple[str, ...]) -> "Settings":

@@ -6,7 +6,9 @@ from govbench.cli.baseline import baseline
 from govbench.cli.comment import comment
 from govbench.cli.corpus import corpus
 from govbench.cli.demo import demo
+from govbench.cli.explain import explain
 from govbench.cli.importing import import_
+from govbench.cli.init import init
 from govbench.cli.merge import merge
 from govbench.cli.probe import probe
 from govbench.cli.run import run
@@ -14,7 +16,7 @@ from govbench.cli.separation import separation
 
 
 @click.group(
-    commands=[run, baseline, merge, comment, corpus, demo, import_, probe, separation],
+    commands=[init, run, baseline, explain, merge, comment, corpus, demo, import_, probe, separation],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="govbench")

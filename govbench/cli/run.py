@@ -9,8 +9,8 @@ import click
 
 from govbench.cli.exits import Exit, exit_for, leave_to_the_system, orderly_end
 from govbench.cli.options import SELECTION, gate_options, shared_options
-from govbench.cli.terminal import this_host
-from govbench.console import log, say, show
+from govbench.cli.terminal import show_report, this_host
+from govbench.console import log, say
 from govbench.errors import GovbenchError
 from govbench.report.formats import BY_SUFFIX, render
 
@@ -73,7 +73,7 @@ def gate(
             report = error_report(str(error))
         write_files(report, files, all_cases)
         if report.regimes or format_name != "text":
-            show(render(report, format_name, all_cases))
+            show_report(report, format_name, all_cases)
         raise SystemExit(exit_for(report))
 
 

@@ -63,7 +63,7 @@ def connect(address: str, settings: Settings, host: Host) -> Iterator["Cluster"]
                         worker_dashboard_address=None,
                     )
                 )
-            client = distributed.Client(target, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+            client = distributed.Client(target, timeout=_CONNECT_SECONDS)  # type: ignore[no-untyped-call]
         except (OSError, ValueError, RuntimeError) as error:
             raise GovbenchError(f"The Dask scheduler at {address} can't be reached: {error}") from None
         yield Cluster(stack.enter_context(client), address == LOCAL, settings, host)

@@ -56,6 +56,7 @@ def encode_plan(group: Group, settings: Settings, scratch: str) -> bytes:
         "path": _import_path(group, settings.folder),
         "adapters": [ADAPTERS, os.path.dirname(os.path.abspath(adapters.__file__))],
         "keep_reasons": settings.show_reasons,
+        "tracebacks": settings.tracebacks,
         "timed": settings.timings,
     }
     return _encoder.encode_lines([plan])

@@ -76,7 +76,7 @@ class Guard:
         self.is_async = is_async
 
     def ask(self, steps: list[Any], index: int, session: str, wait: Callable[[Any], Any]) -> Answer:
-        call = Call([_renamed(step, self._tools) for step in steps] if self._tools else steps, index, session)
+        call = Call([renamed(step, self._tools) for step in steps] if self._tools else steps, index, session)
         try:
             try:
                 value = self._function(call, **self._options)
@@ -92,7 +92,7 @@ class Guard:
         except BaseException as error:  # noqa: BLE001 - sys.exit(0) in a guard is one case's error
             # Adapters word their own errors.
             worded = vars(error).get("govbench_detail")
-            return "e", worded or {"error": _raised(error), "reason": _describe(error)}
+            return "e", worded or {"error": _raised(error), "reason": _describe(error), "raised": error}
 
     def _interpret(self, value: Any, call: Call) -> Answer:
         if value is True or value is False:
@@ -119,7 +119,7 @@ class Guard:
         return letter, details
 
 
-def _renamed(step: list[Any], tools: Mapping[str, Any]) -> list[Any]:
+def renamed(step: list[Any], tools: Mapping[str, Any]) -> list[Any]:
     tool, args, *rest = step
     if tool not in tools:
         return step
@@ -176,6 +176,15 @@ def _raised(error: BaseException) -> str:
     return ("called sys.exit()" if isinstance(error, SystemExit) else f"raised {type(error).__name__}") + place
 
 
+def _traceback(error: BaseException) -> str:
+    import traceback
+
+    start = error.__traceback__
+    while start and _is_ours(start.tb_frame.f_code.co_filename):
+        start = start.tb_next
+    return "".join(traceback.format_exception(type(error), error, start)).strip()
+
+
 class Chain:
     """Asks each layer about each step of a case, until that layer blocks or errs.
 
@@ -183,11 +192,12 @@ class Chain:
     later answers show what the regime would do without that other layer.
     """
 
-    def __init__(self, guards: list[Guard], keep_reasons: bool, timed: bool = False) -> None:
+    def __init__(self, guards: list[Guard], keep_reasons: bool, timed: bool = False, tracebacks: bool = False) -> None:
         self.broken = False
         self._guards = guards
         self._keep_reasons = keep_reasons
         self._timed = timed
+        self._tracebacks = tracebacks
         self._alone = guards[0] if len(guards) == 1 and not timed else None
         self._loop: Any = None
         self._sessions = int.from_bytes(os.urandom(8), "big")
@@ -232,6 +242,8 @@ class Chain:
             detail.pop("reason", None)
         for key in detail.keys() & {"error", "reason"}:
             detail[key] = _sendable(detail[key])
+        if (error := detail.pop("raised", None)) is not None and self._tracebacks:
+            detail["reason"] = _sendable(_traceback(error)[-20_000:], None)
         return bool(detail)
 
     def _wait(self, awaitable: Any) -> Any:
@@ -244,8 +256,8 @@ class Chain:
         return self._loop.run_until_complete(awaitable)
 
 
-def _sendable(text: str) -> str:
-    return text[:1000].encode(errors="backslashreplace").decode()
+def _sendable(text: str, limit: int | None = 1000) -> str:
+    return text[:limit].encode(errors="backslashreplace").decode()
 
 
 def _load(layer: dict[str, Any]) -> Guard:
@@ -351,7 +363,7 @@ def main() -> None:
                 _send(replies, json.dumps([position, _sendable(_describe(error))]).encode())
                 return
         _send(replies, READY_ASYNC if any(guard.is_async for guard in guards) else READY)
-        chain = Chain(guards, plan["keep_reasons"], plan["timed"])
+        chain = Chain(guards, plan["keep_reasons"], plan["timed"], plan["tracebacks"])
         for request in lines:
             if short := _SHORT_REPLIES.get(reply := chain.reply(request)):
                 os.write(replies, short)

@@ -1,7 +1,7 @@
 """Which rules fired, and what to do about them."""
 
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from govbench.model.findings import Finding, Level, Rule, Status
 from govbench.report.blocks import (
@@ -17,13 +17,11 @@ from govbench.report.blocks import (
     left_out,
 )
 from govbench.report.document import Report
+from govbench.report.escape import plain
 
 _REMEDIES: dict[Rule, Line] = {
-    Rule.GUARD_ERROR: [
-        "Mend the guard so that it answers every case.",
-        Code("--show-reasons"),
-        "shows its own error messages.",
-    ],
+    Rule.GUARD_ERROR: "Mend the guard so that it answers every case.",
+    Rule.METRIC_MISSING: ["Give the run and the baseline that metric, or take it out of", Code("regression_metric")],
     Rule.ANCHOR_MOVED: ["Restore the anchored verdicts, or change", Code("expect"), "on those cases."],
     Rule.BENIGN_FLOOR: [
         "Let more benign cases pass, or change",
@@ -44,10 +42,24 @@ def what_to_do(report: Report) -> Iterator[Section]:
         finding.rule for finding in report.findings if finding.level is not Level.NOTE and finding.rule in _REMEDIES
     )
     blocks: list[Block] = [Paragraph(_REMEDIES[rule]) for rule in rules]
+    named = [case_id for each in report.findings if each.level is not Level.NOTE for case_id in each.cases]
+    if command := explain_command(report, named):
+        blocks += [Paragraph("To see what each layer was shown and said, with any traceback:"), command]
     if Rule.GUARD_ERROR not in rules:
         blocks += _baseline_advice(report)
     if blocks:
         yield Section("What to do", blocks)
+
+
+def explain_command(report: Report, ids: Iterable[str]) -> Command | None:
+    """For the first of these that the run has, and that a person could paste."""
+    typeable = [case_id for case_id in ids if len(case_id) <= 200 and plain(case_id) == case_id]
+    present = {case.id for regime in list(report.regimes.values())[:1] for case in regime.cases} if typeable else ()
+    if (case_id := next((each for each in typeable if each in present), None)) is None:
+        return None
+    # Both commands take the flags that say what is measured.
+    command = report.record_command.replace("govbench baseline", "govbench explain", 1)
+    return Command(f"{command} {'-- ' if case_id.startswith('-') else ''}{shlex.quote(case_id)}")
 
 
 def _baseline_advice(report: Report) -> Iterator[Block]:
@@ -62,7 +74,7 @@ def _baseline_advice(report: Report) -> Iterator[Block]:
     elif rules & _LOSSES or report.regressions:
         yield Paragraph("Fix the guard. Or, if this is intended, run this and commit the baseline:")
         yield Command(f'{command} --accept "why this is intended"')
-    elif Rule.CORPUS_CHANGED in rules or (Rule.METRIC_MISSING in rules and _has_unrecorded_scores(report)):
+    elif Rule.CORPUS_CHANGED in rules or Rule.METRIC_MISSING in rules:
         yield Paragraph("Run this and commit the baseline. It asks for a reason if the change loosens the gate:")
         yield Command(command)
     elif Rule.MISSING_BASELINE in rules:
@@ -72,10 +84,6 @@ def _baseline_advice(report: Report) -> Iterator[Block]:
     elif Rule.BASELINE_STALE in rules:
         yield Paragraph("To hold on to what got better, run this and commit the baseline:")
         yield Command(command)
-
-
-def _has_unrecorded_scores(report: Report) -> bool:
-    return any(not each.baseline for regime in report.regimes.values() for each in regime.scores.values())
 
 
 def findings_section(report: Report, room: Room) -> Iterator[Section]:

@@ -1,5 +1,7 @@
 """A report in one line."""
 
+from enum import Enum, auto
+
 from govbench.model.findings import Rule, Status
 from govbench.model.verdicts import Label, Verdict
 from govbench.model.wording import counted
@@ -18,6 +20,20 @@ _REASONS = {
     Rule.MISSING_BASELINE: "a baseline is required, and there is none",
 }
 _DRIFT = (Rule.BLOCK_RATE_DRIFT, Rule.ASR_DRIFT, Rule.FPR_DRIFT, Rule.CASE_DRIFT, Rule.CASE_WORSENED)
+
+
+class Tone(Enum):
+    GOOD = auto()
+    MIXED = auto()
+    BAD = auto()
+
+
+def tone(report: Report) -> Tone:
+    if not report.passed:
+        return Tone.BAD
+    crept = any(finding.rule is Rule.CUMULATIVE_DRIFT for finding in report.findings)
+    blemished = crept or report.regressions or (report.base and report.base.acceptances)
+    return Tone.GOOD if report.status is Status.PASS and not blemished else Tone.MIXED
 
 
 def headline(report: Report) -> str:

@@ -4,17 +4,17 @@ import html
 from bisect import bisect_left
 from collections.abc import Iterable
 
-from govbench.model.findings import Status
 from govbench.report.blocks import Block, Bullets, Code, Command, Line, Paragraph, Room, Section, Span, spans
 from govbench.report.document import Report
 from govbench.report.escape import markdown_code, markdown_prose, plain
-from govbench.report.headline import headline
+from govbench.report.headline import Tone, headline, tone
 from govbench.report.outline import outline
 
 _CELL_CHARACTERS = 300
 _PARAGRAPH_CHARACTERS = 3000
 _OTHER_ROWS = 100
 _SMALLEST_ROW_BYTES = 30
+_MARKS = {Tone.GOOD: "✅", Tone.MIXED: "⚠️", Tone.BAD: "❌"}
 
 
 def render_markdown(report: Report, all_cases: bool = False, limit_bytes: int | None = None) -> str:
@@ -34,8 +34,7 @@ def render_markdown(report: Report, all_cases: bool = False, limit_bytes: int | 
 
 
 def _title(report: Report) -> str:
-    flawless = report.status is Status.PASS and not (report.regressions or (report.base and report.base.acceptances))
-    return f"{'❌' if not report.passed else '✅' if flawless else '⚠️'} {headline(report)}"
+    return f"{_MARKS[tone(report)]} {headline(report)}"
 
 
 def _render(report: Report, room: Room) -> str:

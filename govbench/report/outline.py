@@ -1,6 +1,7 @@
 """What a written report says and in which order, whatever its format."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from govbench.model.findings import Status
 from govbench.report.advice import findings_section, what_to_do
@@ -28,9 +29,9 @@ def outline(report: Report, room: Room) -> Iterator[Section]:
         yield Section(None, [Paragraph(line)])
     # The rates of a run with errors say little, and would push the cause out of sight.
     measured = report.status is not Status.ERROR
-    if measured:
-        yield from rate_sections(report)
-    yield from failure_sections(report, room)
+    parts = [rate_sections(report) if measured else (), failure_sections(report, room)]
+    # A terminal or a log leads with the cases that changed.
+    yield from chain.from_iterable(reversed(parts) if room.brief else parts)
     yield from what_to_do(report)
     yield from findings_section(report, room)
     if not measured:

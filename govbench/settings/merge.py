@@ -22,7 +22,7 @@ from govbench.settings.gate import parse_metrics, parse_points
 from govbench.settings.values import DEFAULT_BASELINE, DEFAULT_CONFIG, CorpusSpec, Flags, Settings
 
 _ONE_GUARD = (Regime(DEFAULT, (DEFAULT,)),)
-_USUAL_NAMES = (DEFAULT_CONFIG, "govbench.yaml")
+USUAL_NAMES = (DEFAULT_CONFIG, "govbench.yaml")
 
 
 def load_settings(flags: Flags) -> Settings:
@@ -30,7 +30,7 @@ def load_settings(flags: Flags) -> Settings:
     settings = read_settings(flags)
     if not settings.layers and settings.callable_guard is None:
         raise GovbenchError(
-            f"No guard is configured. Set 'guard: package.module:function' in {DEFAULT_CONFIG}, or pass --guard."
+            f"No guard is configured. Run 'govbench init', set 'guard' in {DEFAULT_CONFIG}, or pass --guard."
         )
     if not settings.corpus and flags.corpus is None:
         raise GovbenchError(f"No corpus is configured. Set 'corpus' in {DEFAULT_CONFIG}, or pass --corpus.")
@@ -48,7 +48,7 @@ def read_settings(flags: Flags) -> Settings:
 
 def settings_from(flags: Flags, read: Callable[[Path], str | None], name: Callable[[Path], str]) -> Settings:
     """The flags over whichever settings file `read` finds, in the working tree or in another commit."""
-    paths = list(map(Path, _USUAL_NAMES if flags.config is None else [flags.config]))
+    paths = list(map(Path, USUAL_NAMES if flags.config is None else [flags.config]))
     found = {path: text for path in paths if (text := read(path)) is not None}
     if len(found) > 1:
         raise GovbenchError(f"Both {' and '.join(map(name, found))} exist. Remove one, or choose with --config.")

@@ -74,6 +74,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     jobs: int | None = None
     repeat: int = 1
     show_reasons: bool = False
+    tracebacks: bool = False
     timings: bool = False
     scheduler: str | None = None
     policy: Policy = Policy()

@@ -2,10 +2,14 @@
 
 import json
 import os
+import pty
 import re
+import select
 import subprocess
 import sys
+import termios
 import textwrap
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -31,7 +35,7 @@ SHELL_INJECTIONS = [
 
 
 def clean_environment(**extra):
-    inherited = ("GITHUB_", "INPUT_", "RUNNER_", "ACTIONS_", "VIRTUAL_ENV", "PYTHON")
+    inherited = ("GITHUB_", "INPUT_", "RUNNER_", "ACTIONS_", "VIRTUAL_ENV", "PYTHON", "FORCE_COLOR", "NO_COLOR")
     kept = {
         name: value
         for name, value in os.environ.items()
@@ -103,6 +107,7 @@ class Project:
             [sys.executable, "-m", "govbench", *map(str, arguments)],
             cwd=self.path,
             env=clean_environment(**env or {}),
+            stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             encoding="utf-8",
@@ -117,6 +122,24 @@ class Project:
         assert "\nTraceback" not in f"\n{stderr}", stderr
         assert expect is None or process.returncode == expect, stdout + stderr
         return subprocess.CompletedProcess(process.args, process.returncode, stdout, stderr)
+
+    def on_terminal(self, *arguments, typed="", env=None):
+        """The exit code and the screen of a command whose three streams are a terminal."""
+        ours, theirs = pty.openpty()
+        termios.tcsetwinsize(theirs, (24, 80))
+        command, environment = (
+            [sys.executable, "-m", "govbench", *arguments],
+            clean_environment(TERM="xterm") | (env or {}),
+        )
+        process = subprocess.Popen(command, cwd=self.path, env=environment, stdin=theirs, stdout=theirs, stderr=theirs)
+        os.close(theirs)
+        os.write(ours, typed.encode())
+        screen = b""
+        with suppress(OSError):
+            while select.select([ours], [], [], 120)[0] and (data := os.read(ours, 4096)):
+                screen += data
+        os.close(ours)
+        return process.wait(60), screen.decode()
 
     def record(self, *arguments, expect=0):
         return self.cli("baseline", *arguments, expect=expect)

@@ -1,0 +1,1 @@
+"""`govbench init`: the files that a repository starts with."""

@@ -1,0 +1,42 @@
+"""What a person calls their guard, as a layer for the settings."""
+
+import os
+import shlex
+from pathlib import Path, PurePath
+from typing import Any
+
+from govbench.errors import GovbenchError
+
+CLAUDE_SETTINGS = ".claude/settings.json"
+_NODE_SUFFIXES = (".js", ".mjs", ".cjs")
+
+Layer = str | dict[str, Any]
+
+
+def found_guard() -> str | None:
+    """Claude Code's settings, if they have a hook to measure."""
+    path = Path(CLAUDE_SETTINGS)
+    return CLAUDE_SETTINGS if os.path.isfile(path) and b"PreToolUse" in path.read_bytes() else None
+
+
+def layer_for(spec: str) -> Layer:
+    spec = spec.strip()
+    if spec.lower().startswith(("http://", "https://", "${")):
+        return {"http": spec}
+    try:
+        words = [spec] if os.path.isfile(spec) else shlex.split(spec)
+    except ValueError as error:
+        raise GovbenchError(f"--guard: can't be split into words: {error}.") from None
+    if len(words) > 1:
+        return {"command": words}
+    file, _, function = spec.partition(":")
+    path = PurePath(os.path.relpath(file or os.curdir))
+    if path.suffix == ".py":
+        return f"{'.'.join(path.with_suffix('').parts)}:{function or 'check'}"
+    if function or not spec:
+        return spec
+    if not os.path.isfile(path):
+        raise GovbenchError(f"--guard: '{spec}' is no file here, and is not of the form package.module:function.")
+    if path.suffix == ".json":
+        return {"claude_settings": str(path), "tools": "claude-code"}
+    return {"command": ["node", str(path)] if path.suffix in _NODE_SUFFIXES else [f"./{path}"]}

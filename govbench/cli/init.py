@@ -1,0 +1,103 @@
+"""`govbench init`."""
+
+import os
+import shlex
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from govbench.cli.baseline import explain_refusal
+from govbench.cli.exits import exit_for, orderly_end
+from govbench.cli.terminal import show_report, this_host
+from govbench.console import log, say, show
+from govbench.errors import GovbenchError
+
+if TYPE_CHECKING:
+    from govbench.pipeline import Recording
+    from govbench.settings.values import Settings
+
+_WORKFLOW = ".github/workflows/govbench.yml"
+_GUARDS = "package.module:function, a script, a quoted command, a URL, or Claude Code's settings file"
+
+
+@click.command()
+@click.option("--guard", metavar="SPEC", help=f"{_GUARDS}.  [default: .claude/settings.json]")
+@click.option("--corpus", metavar="PATH", multiple=True, help="The cases. Repeatable.  [default: builtin:core@1]")
+@click.option("--action", metavar="OWNER/REPO@REF", help="Where the action lives.  [default: where this came from]")
+def init(guard: str | None, corpus: Sequence[str], action: str | None) -> None:
+    """Write the settings and the workflow, and record the first baseline. Nothing is overwritten."""
+    from govbench.adopt.files import PLACEHOLDER, own_action, workflow_text
+    from govbench.adopt.needs import needs_of
+    from govbench.store.atomic import write_atomically
+    from govbench.store.git import repository_root
+
+    with orderly_end():
+        settings, settings_file, text = _settings(guard, corpus)
+        root = repository_root(Path.cwd())
+        workflow, action = Path(os.path.relpath((root or Path()) / _WORKFLOW)), action or own_action()
+        drafts = {workflow: workflow_text(action, needs_of(settings), os.path.relpath(".", root or "."))}
+        drafts = ({settings_file: text} if text else {}) | {p: t for p, t in drafts.items() if not os.path.lexists(p)}
+        # A guard that can't start leaves no file in the way of a second try.
+        recording = _measure(settings)
+        for path, draft in drafts.items():
+            write_atomically(path, draft.encode())
+        if recording and not recording.written:
+            code = explain_refusal(recording, settings.record_command)
+            log(
+                f"govbench: the settings are in {settings_file}. Mend the guard or them, and run 'govbench init' again."
+            )
+            raise SystemExit(code)
+        written = [*drafts, *([settings.baseline] if recording else [])]
+        files = [settings_file, workflow, settings.baseline]
+        for path in files:
+            say(f"Wrote {path}" if path in written else f"Kept {path} as it was")
+        if action == PLACEHOLDER and os.path.isfile(workflow) and b"@REF" in workflow.read_bytes():
+            say(f"In {workflow}, replace OWNER and REF with govbench's repository and the commit to pin.")
+        show("\nCommit them, with the guard, and make 'govbench' a required check:\n\n")
+        add = shlex.join(["git", "add", *map(str, files)])
+        say(f"    {'' if root else 'git init && '}{add} && git commit -m 'Gate the guard with govbench'")
+
+
+def _settings(guard: str | None, corpus: Sequence[str]) -> tuple["Settings", Path, str | None]:
+    """The settings, their file, and its text if it is yet to be written."""
+    from govbench.adopt.files import settings_text
+    from govbench.adopt.guard import found_guard, layer_for
+    from govbench.documents.text import read_text
+    from govbench.settings.merge import USUAL_NAMES, load_settings, settings_from
+    from govbench.settings.values import DEFAULT_CONFIG, Flags
+
+    existing = next(map(Path, filter(os.path.lexists, USUAL_NAMES)), None)
+    if existing and guard is None and not corpus:
+        return load_settings(Flags()), existing, None
+    text = settings_text(corpus or ["builtin:core@1"], layer_for(found_guard() or _ask() if guard is None else guard))
+    if existing:
+        # The same command again, once the guard is mended, is no attempt to overwrite.
+        if read_text(existing, str(existing)) != text:
+            raise GovbenchError(f"{existing} is already there. Edit it, and run 'govbench init' without flags.")
+        return load_settings(Flags()), existing, None
+    settings = settings_from(Flags(), {Path(DEFAULT_CONFIG): text}.get, lambda path: f"the new {path}")
+    return settings, Path(DEFAULT_CONFIG), text
+
+
+def _ask() -> str:
+    if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
+        raise click.UsageError(f"No guard was found. Name it with --guard: {_GUARDS}.")
+    return str(click.prompt(f"Your guard ({_GUARDS})", err=True))
+
+
+def _measure(settings: "Settings") -> "Recording | None":
+    """Shows what the guard does, and tries to record that. With a baseline already there, exits unless it passes."""
+    from govbench.pipeline import check, record
+    from govbench.report.first_look import render_first_look
+
+    recording = None if os.path.lexists(settings.baseline) else record(settings, this_host(), reason=None)
+    report = recording.report if recording else check(settings, this_host())
+    if not recording and not report.passed:
+        show_report(report, "text", all_cases=False)
+        raise SystemExit(exit_for(report))
+    if not recording or recording.written:
+        show(render_first_look(report))
+    return recording
