@@ -16,8 +16,9 @@ ORDER = [
 ]  # fmt: skip
 PURE = ("model", "scoring", "gate", "report")
 HARMLESS = {
-    "bisect", "collections", "enum", "fractions", "functools", "govbench", "hashlib", "heapq", "html", "itertools",
-    "math", "msgspec", "operator", "re", "shlex", "tabulate", "typing", "unicodedata", "urllib", "xml",
+    "base64", "bisect", "collections", "enum", "fractions", "functools", "govbench", "hashlib", "heapq", "html",
+    "itertools", "jinja2", "math", "msgspec", "operator", "re", "shlex", "tabulate", "typing", "unicodedata", "urllib",
+    "xml",
 }  # fmt: skip
 
 

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import click
 
-from govbench.report.formats import BY_SUFFIX
+from govbench.report.formats import BY_SUFFIX, format_of
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -65,7 +65,7 @@ def report_options(by_suffix: Mapping[str, str]) -> Callable[[F], F]:
     """`--report` and `--out`, for the formats with these extensions."""
 
     def known_suffixes(context: click.Context, parameter: click.Parameter, paths: Sequence[Path]) -> Sequence[Path]:
-        if any(path.suffix.lower() not in by_suffix for path in paths):
+        if not all(format_of(path.name, by_suffix) for path in paths):
             raise click.BadParameter(f"the name must end in one of {', '.join(by_suffix)}.")
         return paths
 
@@ -91,7 +91,7 @@ def gate_options(command: F) -> F:
     options: list[Callable[[F], F]] = [
         click.option("--require-baseline", is_flag=True, help="Fail when there is no baseline."),
         report_options(BY_SUFFIX),
-        click.option("--all-cases", is_flag=True, help="List every case in text and Markdown."),
+        click.option("--all-cases", is_flag=True, help="List every case in text, Markdown and HTML."),
         click.option(
             "--regression-metric",
             "regression_metrics",

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -12,7 +13,7 @@ from govbench.cli.options import SELECTION, gate_options, shared_options
 from govbench.cli.terminal import this_host
 from govbench.console import log, say, show
 from govbench.errors import GovbenchError
-from govbench.report.formats import BY_SUFFIX, render
+from govbench.report.formats import format_of, render
 
 if TYPE_CHECKING:
     from govbench.model.shards import Part
@@ -78,8 +79,8 @@ def gate(
 
 
 def check_sharding(part: "Part | None", shards: Sequence[Path], files: Sequence[Path], flags: dict[str, Any]) -> None:
-    if part and [file.suffix.lower() for file in files] != [".json"]:
-        raise click.UsageError("--shard needs one --out, a .json file for 'govbench merge'.")
+    if part and [format_of(file.name) for file in files] != ["json"]:
+        raise click.UsageError("--shard needs one --out, a plain .json file for 'govbench merge'.")
     if part and (shards or flags["manifest"] or flags["promote_failures"]):
         raise click.UsageError("A shard is not judged. Give --manifest and --promote-failures to the merge.")
     if {file.resolve() for file in files} & {shard.resolve() for shard in shards}:
@@ -87,7 +88,18 @@ def check_sharding(part: "Part | None", shards: Sequence[Path], files: Sequence[
 
 
 def write_files(report: "Report", files: Sequence[Path], all_cases: bool) -> None:
+    """A file that can't be written makes the run an error, which the others then say: none stays green."""
+    from govbench.report.build import error_report
     from govbench.store.atomic import write_atomically
 
-    for path in files:
-        write_atomically(path, render(report, BY_SUFFIX[path.suffix.lower()], all_cases).encode())
+    def write(path: Path, content: "Report") -> None:
+        write_atomically(path, render(content, format_of(path.name) or "text", all_cases).encode())
+
+    try:
+        for path in files:
+            write(path, report)
+    except GovbenchError as error:
+        for path in files:
+            with suppress(GovbenchError):
+                write(path, error_report(str(error)))
+        raise

@@ -1,12 +1,20 @@
 """The report formats, by name and by file extension."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from govbench.report.document import Report
 
 PAGE_FORMATS = {".txt": "text", ".json": "json", ".md": "md"}
-BY_SUFFIX = PAGE_FORMATS | {".xml": "junit", ".sarif": "sarif"}
+BY_SUFFIX = PAGE_FORMATS | {".xml": "junit", ".sarif": "sarif", ".html": "html", ".badge.json": "badge"}
+
+
+def format_of(file_name: str, by_suffix: Mapping[str, str] = BY_SUFFIX) -> str | None:
+    """The longest extension decides, so `gate.badge.json` is a badge, and `badge.json` is JSON."""
+    # From the second character: `.json` alone is a hidden file with no extension.
+    matching = [suffix for suffix in by_suffix if file_name[1:].lower().endswith(suffix)]
+    return by_suffix[max(matching, key=len)] if matching else None
 
 
 def render(report: "Report", format_name: str, all_cases: bool = False) -> str:
@@ -24,6 +32,14 @@ def render(report: "Report", format_name: str, all_cases: bool = False) -> str:
         from govbench.report.sarif import render_sarif
 
         return render_sarif(report)
+    if format_name == "html":
+        from govbench.report.html.page import render_html
+
+        return render_html(report, all_cases)
+    if format_name == "badge":
+        from govbench.report.badge import render_badge
+
+        return render_badge(report)
     from govbench.report.text import render_text
 
     return render_text(report, all_cases)
