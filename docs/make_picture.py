@@ -1,0 +1,76 @@
+"""Redraws docs/summary.png from a real failing run. Needs the dev extra and Chromium on PATH.
+
+.venv/bin/python docs/make_picture.py [FILE]
+"""
+
+import shutil
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import cmarkgfm
+from ruamel.yaml import YAML
+
+ROOT = Path(__file__).resolve().parents[1]
+sys.path.insert(0, str(ROOT / "tests"))
+
+from govbench.guards.adapters.reference import LAYERS  # noqa: E402
+from support.browser import CHROMIUM, chromium  # noqa: E402
+from support.project import Project  # noqa: E402
+
+LOST_LAYER = "secret-paths"
+LIMIT_BYTES = 150_000
+SCALES = (1.5, 1.25, 1)
+STYLE = """
+body { margin: 0; }
+main { width: max-content; padding: 20px 24px 22px; border: 1px solid #d1d9e0; background: #fff;
+  color: #1f2328; font: 14px/1.5 -apple-system, "Segoe UI", "Noto Sans", Helvetica, Arial, sans-serif; }
+h2 { margin: 0 0 16px; padding-bottom: 7px; border-bottom: 1px solid #d1d9e0; font-size: 21px; }
+h3 { margin: 20px 0 10px; font-size: 17px; }
+p { margin: 0 0 10px; }
+table { border-collapse: collapse; }
+th, td { padding: 6px 13px; border: 1px solid #d1d9e0; }
+tbody tr:nth-child(even), pre { background: #f6f8fa; }
+code { font: 12px ui-monospace, Menlo, Consolas, "Liberation Mono", monospace; }
+td code { padding: 2px 5px; border-radius: 6px; background: #eff1f3; }
+pre { margin: 0; padding: 14px 16px; border-radius: 6px; }
+"""
+
+
+def failing_summary(folder: Path) -> str:
+    """Of examples/reference, with its chain spelt out as layers so that one of them can be lost."""
+    project = Project(Path(shutil.copytree(ROOT / "examples/reference", folder / "reference")))
+    project.baseline.unlink()
+    yaml, file = YAML(), project.path / "govbench.yml"
+    settings = yaml.load(file)
+    del settings["guard"]
+    names = [layer.__name__.replace("_", "-") for layer in LAYERS]
+    settings["layers"] = {name: {"builtin": f"reference/{name}"} for name in names}
+    yaml.dump(settings, file)
+    project.record()
+    del settings["layers"][LOST_LAYER]
+    yaml.dump(settings, file)
+    return project.cli("run", "--report", "md", expect=3).stdout
+
+
+def draw(markdown: str) -> bytes:
+    """At the sharpest scale that is within the limit, which depends on the fonts."""
+    opening = cmarkgfm.github_flavored_markdown_to_html(markdown[: markdown.index("### Findings")])
+    with chromium() as browser:
+        for scale in SCALES:
+            page = browser.new_page(device_scale_factor=scale)
+            page.set_content(f"<!doctype html><style>{STYLE}</style><main>{opening}</main>")
+            if len(picture := page.locator("main").screenshot()) < LIMIT_BYTES:
+                return picture
+    sys.exit(f"The picture has {len(picture):,} bytes, and must stay under {LIMIT_BYTES:,}. Show less of the summary.")
+
+
+def main(target: Path) -> None:
+    if CHROMIUM is None:
+        sys.exit("Chromium is not on PATH. On Debian: apt-get install chromium fonts-liberation fonts-noto-color-emoji")
+    with TemporaryDirectory() as folder:
+        target.write_bytes(draw(failing_summary(Path(folder))))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]) if sys.argv[1:] else ROOT / "docs/summary.png")
