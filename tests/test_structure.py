@@ -11,8 +11,8 @@ from support.project import ROOT
 PACKAGE = ROOT / "govbench"
 ORDER = [
     "errors", "model", "scoring", "gate", "report", "console", "progress", "network", "documents", "corpus", "guards",
-    "settings", "replay", "store", "separation", "pipeline", "shards", "probe", "library", "github", "cli", "__init__",
-    "__main__",
+    "settings", "replay", "store", "separation", "pipeline", "shards", "probe", "library", "testing", "schema",
+    "version", "github", "cli", "__init__", "__main__",
 ]  # fmt: skip
 PURE = ("model", "scoring", "gate", "report")
 HARMLESS = {
