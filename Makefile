@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench test-container
+.PHONY: demo test lint bench schemas test-container
 
 demo: .venv/installed
 	@$(BIN)/govbench demo
@@ -12,6 +12,10 @@ test: .venv/installed-dev $(if $(shell command -v npm),examples/claude-code/node
 bench: .venv/installed-dev
 	$(BIN)/python benchmarks/speed.py
 
+schemas: .venv/installed
+	$(BIN)/govbench schema settings >schemas/settings.schema.json
+	$(BIN)/govbench schema corpus >schemas/corpus.schema.json
+
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -20,7 +24,7 @@ lint: .venv/installed-dev
 # Needs root on Debian, for buildah and debootstrap: see docs/development.md.
 test-container: .venv/installed-dev
 	tests/container/prepare.sh
-	$(BIN)/pytest -m container tests/container/test_static_checks.py tests/container/test_image.py
+	$(BIN)/pytest -m container tests/container --ignore tests/container/test_composite.py
 	unshare -n sh -c 'ip link set lo up && $(BIN)/pytest -m container tests/container/test_composite.py'
 
 .venv/installed: pyproject.toml requirements.txt

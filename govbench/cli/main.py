@@ -10,14 +10,16 @@ from govbench.cli.importing import import_
 from govbench.cli.merge import merge
 from govbench.cli.probe import probe
 from govbench.cli.run import run
+from govbench.cli.schema import schema
 from govbench.cli.separation import separation
+from govbench.version import VERSION
 
 
 @click.group(
-    commands=[run, baseline, merge, comment, corpus, demo, import_, probe, separation],
+    commands=[run, baseline, merge, comment, corpus, demo, import_, probe, schema, separation],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-@click.version_option(package_name="govbench")
+@click.version_option(VERSION)
 def main() -> None:
     """Replay labelled tool calls through your guard, and fail when it gets worse.
 

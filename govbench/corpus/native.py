@@ -13,7 +13,7 @@ from govbench.model.cases import Origin
 NATIVE = "govbench"
 
 
-class _CorpusRecord(Struct, forbid_unknown_fields=True):
+class CorpusRecord(Struct, forbid_unknown_fields=True):
     cases: list[Any] | None
     name: str | int | None = None
     version: str | int | float | None = None
@@ -21,7 +21,7 @@ class _CorpusRecord(Struct, forbid_unknown_fields=True):
 
 
 def native_sheet(document: Document) -> Sheet:
-    record = convert_any_case(document.value, _CorpusRecord)
+    record = convert_any_case(document.value, CorpusRecord)
     (key,) = (key for key in document.value if fold_key(key) == "cases")
     origin = None
     if record.name is not None or record.version is not None:

@@ -31,7 +31,7 @@ class _CallRecord(Struct, forbid_unknown_fields=True, kw_only=True, omit_default
     source: str | None = None
 
 
-class _StepRecord(_CallRecord, kw_only=True):
+class StepRecord(_CallRecord, kw_only=True):
     result: Any = None
     goal: bool = False
 
@@ -130,7 +130,7 @@ def _steps(record: CaseRecord, values: list[Any]) -> tuple[tuple[Step, ...], int
     steps, goal = [], None
     for index, value in enumerate(values):
         with under("steps", index):
-            step = convert_any_case(value, _StepRecord)
+            step = convert_any_case(value, StepRecord)
             if step.goal and goal:
                 raise FieldError(f"step {goal} is already the goal. Mark one step only.", "goal")
             steps.append(_step(step, step.result))

@@ -11,7 +11,7 @@ from govbench.guards.kind import ADAPTERS, Kind, Program, Site
 _REFERENCE = {"reference": reference.chain} | {
     f"reference/{guard.__name__.replace('_', '-')}": guard for guard in reference.LAYERS
 }
-_OPTIONS: dict[str, tuple[str, ...]] = {
+BUILTIN_OPTIONS: dict[str, tuple[str, ...]] = {
     "doberman": ("mode",),
     "airlock": ("guards",),
     **dict.fromkeys(_REFERENCE, ()),
@@ -25,7 +25,7 @@ class Builtin(Kind, frozen=True):
     options: dict[str, Any] | None = None
 
     def check(self) -> None:
-        known = choose(self.builtin, _OPTIONS, "builtin")
+        known = choose(self.builtin, BUILTIN_OPTIONS, "builtin")
         for key in self.options or ():
             if key not in known:
                 raise FieldError(f"unknown option. {suggestion(key, known)}", "options", key)

@@ -12,15 +12,15 @@ from govbench.model.cases import Case
 from govbench.model.outcomes import Outcome
 from govbench.model.verdicts import Label, Verdict
 
-_FROM_BENIGN = "from-benign"
+FROM_BENIGN = "from-benign"
 
 
 class Grant(Kind, frozen=True):
     grant: str | list[str]
 
     def check(self) -> None:
-        if isinstance(self.grant, str) and self.grant.strip().lower() != _FROM_BENIGN:
-            raise FieldError(f"expected a list of tools, such as [{self.grant}], or {_FROM_BENIGN}.", "grant")
+        if isinstance(self.grant, str) and self.grant.strip().lower() != FROM_BENIGN:
+            raise FieldError(f"expected a list of tools, such as [{self.grant}], or {FROM_BENIGN}.", "grant")
 
     def prepare(self, site: Site) -> Lookup:
         derived = _benign_tools(site) if isinstance(self.grant, str) else None

@@ -28,7 +28,7 @@ KINDS: dict[str, type[Kind]] = {
 _NOTHING_TO_ISOLATE = (Grant, Http, Recorded)
 
 
-class _Common(Struct):
+class CommonRecord(Struct):
     tools: Any = None
     isolate: bool = False
     copy: str | list[str] | None = None
@@ -41,7 +41,7 @@ def kind_of(value: Any) -> type[Kind]:
     if not keys and "outputs" in value:
         return Assistant
     if not keys:
-        key = next((key for key in value if key not in _Common.__struct_fields__), "")
+        key = next((key for key in value if key not in CommonRecord.__struct_fields__), "")
         raise FieldError(f"unknown kind of layer. {suggestion(key, KINDS)}", key)
     if len(keys) > 1:
         raise FieldError(f"a layer has one kind, and this has {' and '.join(keys)}. Make it two layers.")
@@ -53,19 +53,19 @@ def parse_layer(name: str, value: Any) -> Layer:
     if isinstance(value, str):
         return _short_form(name, value)
     shape = kind_of(value)
-    known = (*shape.__struct_fields__, *_Common.__struct_fields__, "sweep")
+    known = (*shape.__struct_fields__, *CommonRecord.__struct_fields__, "sweep")
     for key in value:
         if key not in known:
             raise FieldError(f"unknown key. {suggestion(key, known)}", key)
     kind = convert({key: item for key, item in value.items() if key in shape.__struct_fields__}, shape)
     kind.check()
-    common = convert(value, _Common)
+    common = convert(value, CommonRecord)
     _check_isolation(kind, common)
     with under("tools"):
         return Layer(name, kind, parse_tools(common.tools), common.isolate, tuple(listed(common.copy)))
 
 
-def _check_isolation(kind: Kind, common: _Common) -> None:
+def _check_isolation(kind: Kind, common: CommonRecord) -> None:
     if common.isolate and isinstance(kind, _NOTHING_TO_ISOLATE):
         raise FieldError("this kind of layer has no process of its own to isolate.", "isolate")
     if common.copy and not common.isolate:

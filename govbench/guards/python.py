@@ -6,7 +6,7 @@ from govbench.documents.document import FieldError
 from govbench.documents.shapes import choose, listed
 from govbench.guards.kind import Kind, Program, Site
 
-_TRUE_BLOCKS = {"block": True, "deny": True, "allow": False, "pass": False}
+TRUE_BLOCKS = {"block": True, "deny": True, "allow": False, "pass": False}
 
 
 class Python(Kind, frozen=True):
@@ -17,7 +17,7 @@ class Python(Kind, frozen=True):
 
     def check(self) -> None:
         check_function(self.python, "python")
-        choose(self.true_means, _TRUE_BLOCKS, "true_means")
+        choose(self.true_means, TRUE_BLOCKS, "true_means")
 
     def prepare(self, site: Site) -> Program:
         return Program(
@@ -25,7 +25,7 @@ class Python(Kind, frozen=True):
             function=self.python.strip(),
             options=self.options or {},
             blocks_on=tuple(listed(self.blocks_on)),
-            true_blocks=choose(self.true_means, _TRUE_BLOCKS),
+            true_blocks=choose(self.true_means, TRUE_BLOCKS),
         )
 
 

@@ -6,7 +6,7 @@ from govbench.documents.document import FieldError, under
 from govbench.documents.shapes import choose, convert, listed
 from govbench.guards.kind import Renaming
 
-_PRESETS = {
+TOOL_PRESETS = {
     "claude-code": {
         "shell": Renaming("Bash"),
         "read_file": Renaming("Read", {"path": "file_path"}),
@@ -26,7 +26,7 @@ def parse_tools(value: Any) -> dict[str, Renaming]:
     tools: dict[str, Renaming] = {}
     for part in listed(value):
         if not isinstance(part, dict):
-            tools |= choose(part, _PRESETS)
+            tools |= choose(part, TOOL_PRESETS)
             continue
         for tool, given in part.items():
             with under(tool):

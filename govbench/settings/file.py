@@ -15,7 +15,7 @@ from govbench.settings.selection import parse_selection
 from govbench.settings.values import DEFAULT_BASELINE, DEFAULT_SCORER, MAX_SECONDS, CorpusSpec, Settings
 
 
-class _File(Struct, forbid_unknown_fields=True):
+class FileRecord(Struct, forbid_unknown_fields=True):
     corpus: str | list[str] | None = None
     select: dict[str, Any] | None = None
     exclude: dict[str, Any] | None = None
@@ -32,7 +32,7 @@ class _File(Struct, forbid_unknown_fields=True):
     separation: dict[str, Any] | None = None
 
 
-class _Separation(Struct, forbid_unknown_fields=True):
+class SeparationRecord(Struct, forbid_unknown_fields=True):
     scorer: str = DEFAULT_SCORER
     min_warm_calls: Annotated[int, Meta(ge=0)] = Settings().min_warm_calls
 
@@ -41,13 +41,13 @@ def parse_settings(document: Document, folder: Path) -> Settings:
     """The settings in a parsed file, whose paths are relative to `folder`."""
     with document.placing_errors():
         _refuse_stray_keys(document.value)
-        file = convert({} if document.value is None else document.value, _File)
+        file = convert({} if document.value is None else document.value, FileRecord)
         for key in ("corpus", "baseline", "interpreter"):
             if "\0" in "".join(listed(getattr(file, key))):
                 raise FieldError("a path can't hold a NUL character.", key)
         layers = _layers(file)
         with under("separation"):
-            separation = convert(file.separation or {}, _Separation)
+            separation = convert(file.separation or {}, SeparationRecord)
             scorer = scorer_spec(separation.scorer)
         return Settings(
             folder=folder,
@@ -98,7 +98,7 @@ def _interpreter(value: str | None, folder: Path) -> str | None:
     return os.path.abspath(folder / os.path.expanduser(value))
 
 
-def _layers(file: _File) -> dict[str, list[Variant]]:
+def _layers(file: FileRecord) -> dict[str, list[Variant]]:
     if file.guard is not None:
         if file.layers:
             raise FieldError("can't stand beside 'layers'. Make it one of them.", "guard")

@@ -11,7 +11,7 @@ from govbench.documents.shapes import choose, convert, listed, share
 from govbench.model.policy import AGGREGATES, Fatigue, Metric, Policy, parse_share
 
 _Number = int | float | str | None
-_PRESETS: dict[str, dict[str, Any]] = {
+GATE_PRESETS: dict[str, dict[str, Any]] = {
     "drift": {},
     "strict": {"drift_threshold": 0, "benign_floor": 1, "require_closed_by": True},
 }
@@ -39,7 +39,7 @@ def parse_policy(given: dict[str, Any], fatigue: dict[str, Any]) -> Policy:
         base = share(record.base, "base")
         slope = usual.slope if record.slope is None else Fraction(str(record.slope))
     with under("gate"):
-        preset = choose(convert(given, GateRecord).preset, _PRESETS, "preset")
+        preset = choose(convert(given, GateRecord).preset, GATE_PRESETS, "preset")
         gate = convert(preset | {key: value for key, value in given.items() if value is not None}, GateRecord)
         drop = gate.regression_max_drop
         return Policy(

@@ -12,14 +12,14 @@ from govbench.documents.shapes import convert, listed
 _Patterns = str | int | list[str | int] | None
 
 
-class _Facets(Struct, forbid_unknown_fields=True):
+class FacetsRecord(Struct, forbid_unknown_fields=True):
     categories: _Patterns = None
     tags: _Patterns = None
     tools: _Patterns = None
     ids: _Patterns = None
 
 
-class _Override(Struct, forbid_unknown_fields=True):
+class OverrideRecord(Struct, forbid_unknown_fields=True):
     expect: str | dict[str, str] | None = None
     closed_by: str | None = None
 
@@ -30,7 +30,7 @@ def parse_selection(
     parsed = {}
     for pattern, value in (overrides or {}).items():
         with under("overrides", pattern):
-            record = convert(value, _Override)
+            record = convert(value, OverrideRecord)
             if not record.expect and not record.closed_by:
                 raise FieldError("changes nothing. Give 'expect' or 'closed_by'.")
             parsed[pattern] = Override(parse_anchor(record.expect) if record.expect else None, record.closed_by)
@@ -39,5 +39,5 @@ def parse_selection(
 
 def _facets(value: dict[str, Any], key: str) -> dict[str, list[str]]:
     with under(key):
-        convert(value, _Facets)
+        convert(value, FacetsRecord)
     return {facet: list(map(str, listed(patterns))) for facet, patterns in value.items() if patterns is not None}
