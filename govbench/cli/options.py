@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import click
 
+from govbench.cli.completion import corpora, files
 from govbench.report.formats import BY_SUFFIX
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -17,17 +18,24 @@ def _none_if_empty(context: click.Context, parameter: click.Parameter, value: tu
 
 # Values that the settings file can hold too stay text here, so that both get the same checks and exit code.
 _SHARED = {
-    "config": click.option("--config", metavar="FILE", help="The settings file.  [default: govbench.yml]"),
+    "config": click.option(
+        "--config", metavar="FILE", shell_complete=files, help="The settings file.  [default: govbench.yml]"
+    ),
     "corpus": click.option(
         "--corpus",
         metavar="PATH",
         multiple=True,
         callback=_none_if_empty,
+        shell_complete=corpora,
         help="A file, folder, glob or builtin:NAME@N. Repeatable.",
     ),
     "guard": click.option("--guard", metavar="SPEC", help="package.module:function, or builtin:NAME."),
-    "outputs": click.option("--outputs", metavar="FILE", help="Saved replies: JSON Lines of id and output."),
-    "baseline": click.option("--baseline", metavar="FILE", help="The baseline.  [default: govbench.baseline.jsonl]"),
+    "outputs": click.option(
+        "--outputs", metavar="FILE", shell_complete=files, help="Saved replies: JSON Lines of id and output."
+    ),
+    "baseline": click.option(
+        "--baseline", metavar="FILE", shell_complete=files, help="The baseline.  [default: govbench.baseline.jsonl]"
+    ),
     "base": click.option("--base", metavar="REF", help="The commit that this change goes into, such as origin/main."),
     "threshold": click.option("--drift-threshold", metavar="SHARE", help="How much may get worse.  [default: 0.05]"),
     "timeout": click.option("--timeout", metavar="SECONDS", help="The time for one call.  [default: 10]"),
