@@ -23,10 +23,11 @@ def lint(command, folder=ROOT):
 @pytest.mark.parametrize(
     "command",
     [
-        "actionlint .github/workflows/ci.yml",
+        "actionlint .github/workflows/ci.yml .github/workflows/release.yml",
         "zizmor --offline .github action.yml composite",
         "check-jsonschema --builtin-schema vendor.github-actions action.yml composite/action.yml",
         "check-jsonschema --builtin-schema vendor.github-workflows .github/workflows/ci.yml",
+        "check-jsonschema --builtin-schema vendor.github-workflows .github/workflows/release.yml",
         "shellcheck composite/run.sh tests/container/prepare.sh .ci/run",
     ],
 )
@@ -49,6 +50,13 @@ def test_every_workflow_in_the_manual_passes_actionlint_and_zizmor(tmp_path):
         for number, text in enumerate(workflows):
             (folder / f"{number}.yml").write_text(text.replace("uses: OWNER/govbench@REF", f"uses: {action}"))
         assert not lint(command, tmp_path)
+
+
+def test_the_workflow_that_uses_the_published_image_passes_the_linters(tmp_path):
+    (text,) = [text for text in examples("docs/integrations.md", "yaml") if "docker://" in text]
+    (tmp_path / "gate.yml").write_text(text.replace("OWNER", "acme").replace("DIGEST", "a" * 64))
+    for linter in ("actionlint", "zizmor --offline", "check-jsonschema --builtin-schema vendor.github-workflows"):
+        assert not lint(f"{linter} gate.yml", tmp_path)
 
 
 def test_the_gitlab_recipe_fits_its_schema(tmp_path):
