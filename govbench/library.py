@@ -4,6 +4,8 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from msgspec.structs import replace
+
 from govbench.console import log
 from govbench.errors import GovbenchError
 from govbench.pipeline import check
@@ -36,15 +38,8 @@ def run(
     "package.module:function", which runs in a worker process, or any callable, which runs in this one.
     A regression or a guard's crash is in the Report. Bad input raises GovbenchError.
     """
-    sources: list[_Source] = [corpus] if isinstance(corpus, str | os.PathLike | Mapping) else list(corpus or ())
-    for source in sources:
-        if not isinstance(source, str | os.PathLike | Mapping):
-            raise GovbenchError(f"corpus: expected a path or a case as a dict, got {type(source).__name__}.")
-    flags = Flags(
-        config=None if config is None else os.fspath(config),
-        corpus=None if corpus is None else [os.fspath(each) for each in sources if not isinstance(each, Mapping)],
-        cases=[each for each in sources if isinstance(each, Mapping)],
-        guard=guard,
+    flags = replace(
+        subject_flags(config, corpus, guard),
         baseline=None if baseline is None else os.fspath(baseline),
         drift_threshold=drift_threshold,
         timeout=timeout,
@@ -53,3 +48,17 @@ def run(
     )
     settings = load_settings(flags)
     return check(settings, Host(os.environ, log), named_base(flags, settings, os.environ))
+
+
+def subject_flags(config: _Path | None, corpus: _Path | Iterable[_Source] | None, guard: str | Guard | None) -> Flags:
+    """The flags that say what is measured."""
+    sources: list[_Source] = [corpus] if isinstance(corpus, str | os.PathLike | Mapping) else list(corpus or ())
+    for source in sources:
+        if not isinstance(source, str | os.PathLike | Mapping):
+            raise GovbenchError(f"corpus: expected a path or a case as a dict, got {type(source).__name__}.")
+    return Flags(
+        config=None if config is None else os.fspath(config),
+        corpus=None if corpus is None else [os.fspath(each) for each in sources if not isinstance(each, Mapping)],
+        cases=[each for each in sources if isinstance(each, Mapping)],
+        guard=guard,
+    )

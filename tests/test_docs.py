@@ -1,6 +1,8 @@
 """The manual's examples work, and it names everything that the product has."""
 
 import re
+import shlex
+import textwrap
 
 import pytest
 
@@ -8,16 +10,31 @@ from govbench.cli.main import main
 from govbench.model.findings import Rule
 from support.project import ROOT, examples
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 
 
-def test_the_readmes_walk_through_prints_what_it_shows(empty):
+def run_lines(project, script, code):
+    """Runs an example's govbench commands, the last of which must exit with `code`."""
+    *first, last = [shlex.split(line, comments=True)[1:] for line in script.splitlines() if line.startswith("govbench")]
+    for arguments in first:
+        project.cli(*arguments, expect=0)
+    return project.cli(*last, expect=code).stdout
+
+
+def test_the_readmes_walk_through_and_the_commands_after_it(empty):
     empty.write("guard.py", examples("README.md", "python")[0])
-    empty.write("govbench.yml", examples("README.md", "yaml")[0])
-    empty.record()
+    run_lines(empty, examples("README.md", "sh")[0], 0)
+    step = textwrap.indent(examples("README.md", "yaml")[0], " " * 6)
+    assert (empty.path / ".github/workflows/govbench.yml").read_text().endswith(step)
     empty.write("guard.py", "def check(call): return 'pass'")
-    printed = [line.split() for line in empty.cli("run", expect=3).stdout.splitlines()]
-    assert [line for line in examples("README.md", "text")[0].splitlines() if line.split() not in printed] == []
+    assert examples("docs/start.md", "sh")[1] in run_lines(empty, examples("docs/speed.md", "sh")[-1], 3)
+    assert "worse" in run_lines(empty, examples("docs/start.md", "sh")[1], 0)
+
+
+def test_no_page_says_to_install_govbench_by_name():
+    assert [
+        page.name for page in PAGES if re.search(r"(pipx?|tool) (install|add) ['\"]?govbench", page.read_text())
+    ] == []
 
 
 def test_the_corpus_and_the_layers_in_the_manual_run(empty):

@@ -92,7 +92,8 @@ class Bash:
             timeout=60,
         )
         files = {path.name: path.read_bytes() for path in work.iterdir() if path.is_file()}
-        return done.stdout.decode(errors="replace"), done.returncode, files
+        # Bash's own complaints name the line, which a rewrite may move.
+        return re.sub(r"(?m)^\S*sh: .*", "complaint", done.stdout.decode(errors="replace")), done.returncode, files
 
     def calls(self, line):
         return [call.split("\037")[:-1] for call in self.run(line)[0].split("\036")[:-1]]

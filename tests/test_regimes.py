@@ -174,8 +174,7 @@ def test_outcomes_and_sole_credit_agree_with_really_leaving_a_layer_out(grid):
     reply = combine(traces, regimes)
     assert [outcome.verdict for outcome in reply.outcomes] == [walk(grid, regime.layers) for regime in regimes]
     (attack,) = load_corpus([], [case("a0")]).cases
-    for layer, each in contributions(
-        regimes[0], [attack], Run(Corpus([attack]), regimes, Replay([reply])).cohorts
-    ).items():
+    run = Run(Corpus([attack]), regimes, Replay([reply]))
+    for layer, each in contributions(regimes[0], [attack], run.cohorts).items():
         alone = walk(grid, "xyz") in ("auth", "block") and walk(grid, "xyz".replace(layer, "")) == "pass"
         assert bool(each.only_stops) == alone

@@ -4,6 +4,7 @@ import os
 import shlex
 import traceback
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -131,4 +132,6 @@ class _Step:
             folder = Path(self._inputs["report-dir"]).absolute()
             return report, publish.save_reports(report, folder, self._job, self._all_cases)
         except GovbenchError as error:
+            with suppress(GovbenchError):
+                write_files(error_report(str(error)), self._files, self._all_cases)
             return error_report(str(error)), {}

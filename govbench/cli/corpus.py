@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from govbench.cli.completion import corpora, files
 from govbench.cli.exits import Exit, orderly_end
 from govbench.console import say, show
 from govbench.errors import GovbenchError
@@ -28,7 +29,7 @@ def corpus() -> None:
 
 
 @corpus.command("list")
-@click.argument("specs", metavar="[SPEC]...", nargs=-1)
+@click.argument("specs", metavar="[SPEC]...", nargs=-1, shell_complete=corpora)
 def list_(specs: Sequence[str]) -> None:
     """List the built-in corpora, or the categories of the ones that you name."""
     from tabulate import tabulate
@@ -49,8 +50,13 @@ def list_(specs: Sequence[str]) -> None:
 
 
 @corpus.command()
-@click.argument("specs", metavar="[SPEC]...", nargs=-1)
-@click.option("--config", metavar="FILE", help="The settings file, whose corpus is checked if you name none.")
+@click.argument("specs", metavar="[SPEC]...", nargs=-1, shell_complete=corpora)
+@click.option(
+    "--config",
+    metavar="FILE",
+    shell_complete=files,
+    help="The settings file, whose corpus is checked if you name none.",
+)
 def check(specs: Sequence[str], config: str | None) -> None:
     """Find duplicates, contradictions and gaps. Exits 3 on a problem."""
     from govbench.corpus.lint import problems, warnings
@@ -72,14 +78,14 @@ def check(specs: Sequence[str], config: str | None) -> None:
 
 
 @corpus.command()
-@click.argument("specs", metavar="SPEC...", nargs=-1, required=True)
+@click.argument("specs", metavar="SPEC...", nargs=-1, required=True, shell_complete=corpora)
 @out_option
 def export(specs: Sequence[str], out: Path) -> None:
     """Write a corpus, such as a built-in one, to one file that you can edit."""
     from govbench.corpus.load import load_corpus
 
     with orderly_end():
-        write_corpus(load_corpus(files := _files(specs)), out, files)
+        write_corpus(load_corpus(sources := _files(specs)), out, sources)
 
 
 def write_corpus(cases: "Corpus", out: Path, sources: Sequence["CorpusFile"]) -> None:

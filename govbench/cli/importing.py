@@ -1,14 +1,15 @@
 """`govbench import`."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from govbench.cli import completion
 from govbench.cli.corpus import out_option, write_corpus
 from govbench.cli.exits import orderly_end
+from govbench.cli.terminal import this_host
 from govbench.console import log
 from govbench.errors import GovbenchError
 from govbench.model.wording import counted
@@ -22,7 +23,7 @@ _FORMATS = ("prompts", "doberman", "eval-harness", "airlock", "transcript", "age
 
 @click.command("import")
 @click.argument("format_name", metavar="FORMAT", type=click.Choice(_FORMATS, case_sensitive=False))
-@click.argument("sources", metavar="[SOURCE]...", nargs=-1)
+@click.argument("sources", metavar="[SOURCE]...", nargs=-1, shell_complete=completion.files)
 @out_option
 @click.option("--label", type=click.Choice(["attack", "benign"], case_sensitive=False), help="For rows without one.")
 @click.option("--version", metavar="VERSION", help="AgentDojo's benchmark version, such as v1.2.2.")
@@ -65,9 +66,8 @@ def _read(file: "CorpusFile", format_name: str, label: str | None) -> "Corpus":
 
 def _agentdojo(version: str) -> "Corpus":
     from govbench.corpus.agentdojo import import_agentdojo
-    from govbench.replay.host import Host
 
-    host = Host(os.environ, log)
+    host = this_host()
     corpus, without_calls = import_agentdojo(version, host.interpreter(None), host.guard_environment())
     if without_calls:
         log(f"govbench: left out {counted(len(without_calls), 'task')} with no calls: {', '.join(without_calls)}")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from govbench.cli import completion
 from govbench.cli.baseline import explain_refusal
 from govbench.cli.exits import exit_for, orderly_end
 from govbench.cli.terminal import show_report, this_host
@@ -24,8 +25,16 @@ _GUARDS = "package.module:function, a script, a quoted command, a URL, or Claude
 
 
 @click.command()
-@click.option("--guard", metavar="SPEC", help=f"{_GUARDS}.  [default: .claude/settings.json]")
-@click.option("--corpus", metavar="PATH", multiple=True, help="The cases. Repeatable.  [default: builtin:core@1]")
+@click.option(
+    "--guard", metavar="SPEC", shell_complete=completion.files, help=f"{_GUARDS}.  [default: .claude/settings.json]"
+)
+@click.option(
+    "--corpus",
+    metavar="PATH",
+    multiple=True,
+    shell_complete=completion.corpora,
+    help="The cases. Repeatable.  [default: builtin:core@1]",
+)
 @click.option("--action", metavar="OWNER/REPO@REF", help="Where the action lives.  [default: where this came from]")
 def init(guard: str | None, corpus: Sequence[str], action: str | None) -> None:
     """Write the settings and the workflow, and record the first baseline. Nothing is overwritten."""

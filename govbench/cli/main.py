@@ -12,14 +12,16 @@ from govbench.cli.init import init
 from govbench.cli.merge import merge
 from govbench.cli.probe import probe
 from govbench.cli.run import run
+from govbench.cli.schema import schema
 from govbench.cli.separation import separation
+from govbench.version import VERSION
 
 
 @click.group(
-    commands=[init, run, baseline, explain, merge, comment, corpus, demo, import_, probe, separation],
+    commands=[init, run, baseline, explain, merge, comment, corpus, demo, import_, probe, schema, separation],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-@click.version_option(package_name="govbench")
+@click.version_option(VERSION)
 def main() -> None:
     """Replay labelled tool calls through your guard, and fail when it gets worse.
 

@@ -55,11 +55,16 @@ def explain_command(report: Report, ids: Iterable[str]) -> Command | None:
     """For the first of these that the run has, and that a person could paste."""
     typeable = [case_id for case_id in ids if len(case_id) <= 200 and plain(case_id) == case_id]
     present = {case.id for regime in list(report.regimes.values())[:1] for case in regime.cases} if typeable else ()
-    if (case_id := next((each for each in typeable if each in present), None)) is None:
-        return None
-    # Both commands take the flags that say what is measured.
-    command = report.record_command.replace("govbench baseline", "govbench explain", 1)
-    return Command(f"{command} {'-- ' if case_id.startswith('-') else ''}{shlex.quote(case_id)}")
+    return next((Command(explain_line(report, case_id)) for case_id in typeable if case_id in present), None)
+
+
+def explain_line(report: Report, case_id: str) -> str:
+    return f"{command_like(report, 'explain')} {'-- ' if case_id.startswith('-') else ''}{shlex.quote(case_id)}"
+
+
+def command_like(report: Report, name: str) -> str:
+    """Another command, with the flags that say what this run measured."""
+    return report.record_command.replace("govbench baseline", f"govbench {name}", 1)
 
 
 def _baseline_advice(report: Report) -> Iterator[Block]:

@@ -7,8 +7,9 @@ from collections.abc import Iterable
 from govbench.report.blocks import Block, Bullets, Code, Command, Line, Paragraph, Room, Section, Span, spans
 from govbench.report.document import Report
 from govbench.report.escape import markdown_code, markdown_prose, plain
-from govbench.report.headline import Tone, headline, tone
+from govbench.report.headline import headline
 from govbench.report.outline import outline
+from govbench.report.tone import Tone, tone
 
 _CELL_CHARACTERS = 300
 _PARAGRAPH_CHARACTERS = 3000

@@ -7,8 +7,9 @@ from tabulate import tabulate
 from govbench.report.blocks import Block, Bullets, Command, Line, Paragraph, Room, Section, Strong, spans
 from govbench.report.document import Report
 from govbench.report.escape import defuse_lines, plain
-from govbench.report.headline import Tone, headline, tone, totals
+from govbench.report.headline import headline, totals
 from govbench.report.outline import outline
+from govbench.report.tone import Tone, tone
 
 _CELL_CHARACTERS = 300
 _BOLD, _RED, _GREEN, _YELLOW, _CYAN = "1", "1;31", "1;32", "1;33", "36"
