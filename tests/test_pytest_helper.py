@@ -48,7 +48,7 @@ def test_a_regression_fails_its_case_and_the_gate_and_known_misses_are_xfail(pro
     session = Session(project, expect=1, keywords="config='govbench.yml'")
     assert session.unusual == {"gate": "failure", "a0": "failure", "a1": "xfail", "b1": "xfail"}
     assert "asr-drift" in session.messages["a0"]
-    assert "govbench explain a0 --config govbench.yml" in session.messages["a0"]
+    assert "govbench explain --config govbench.yml a0" in session.messages["a0"]
     assert PAYLOAD not in session.printed
 
 

@@ -54,5 +54,6 @@ def _contents(job: Job, session: Session, sha: str) -> Callable[[str], bytes | N
 
 def _unreadable(cause: str) -> GovbenchError:
     return GovbenchError(
-        f"it can't be read: {cause}. Give the job 'contents: read' and a 'github-token', or check out with 'fetch-depth: 2'."
+        f"it can't be read: {cause}. Give the job 'contents: read' and a 'github-token', "
+        "or check out with 'fetch-depth: 2'."
     )
