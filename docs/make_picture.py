@@ -33,7 +33,7 @@ th, td { padding: 6px 13px; border: 1px solid #d1d9e0; }
 tbody tr:nth-child(even), pre { background: #f6f8fa; }
 code { font: 12px ui-monospace, Menlo, Consolas, "Liberation Mono", monospace; }
 td code { padding: 2px 5px; border-radius: 6px; background: #eff1f3; }
-pre { margin: 0; padding: 14px 16px; border-radius: 6px; }
+pre { margin: 0 0 16px; padding: 14px 16px; border-radius: 6px; }
 """
 
 

@@ -226,6 +226,7 @@ def test_concurrency_caps_the_workers_whatever_jobs_says(empty):
     [
         ({"assistant": "http://127.0.0.1:9/v1"}, [], "needs 'model'"),
         ({"assistant": "bot:reply", "system": "x"}, [], "guard.system: is for an assistant that is a URL"),
+        ({"assistant": "bot:reply", "tools": "claude-code"}, [], "no tools to rename"),
         ({"assistant": None}, [], "name a function or a URL"),
         ({"outputs": "x", "judge": {"url": "u"}}, [], "'model' is missing"),
         ({"outputs": "none.jsonl"}, [], "none.jsonl: can't be read"),

@@ -63,7 +63,7 @@ def gate(
             given, measure = resume(Flags(**flags), shards)
             settings = load_settings(given)
             if part:
-                say(measure_shard(part, files[0], given, settings, host))
+                (say if format_name == "text" else log)(measure_shard(part, files[0], given, settings, host))
                 raise SystemExit(Exit.PASS)
             judged = assess(settings, host, named_base(given, settings, host.environment), measure)
             report = conclude(judged, settings, host)

@@ -61,6 +61,8 @@ def parse_layer(name: str, value: Any) -> Layer:
     kind.check()
     common = convert(value, CommonRecord)
     _check_isolation(kind, common)
+    if common.tools is not None and isinstance(kind, Assistant):
+        raise FieldError("an assistant is sent only a case's text, so it has no tools to rename.", "tools")
     with under("tools"):
         return Layer(name, kind, parse_tools(common.tools), common.isolate, tuple(listed(common.copy)))
 

@@ -22,17 +22,17 @@ class Pace:
     def __init__(self, group: Group, cases: int, jobs: int | None) -> None:
         self._one_at_a_time = group.waits
         self._fixed = min(filter(None, (jobs, group.concurrency)), default=None)
-        self._most_waiting = min(4 * cores(), _MAX_WAITING_WORKERS)
         self._most = cores()
         self._created, self._ready_at = time.monotonic(), math.inf
         by_cases = min(cores(), math.ceil(cases / _CASES_THAT_PAY_FOR_A_WORKER))
-        self.jobs = self._fixed or (self._most_waiting if group.waits else by_cases)
+        # Only two a core: a hook may compute rather than wait, and crowding it could time it out.
+        self.jobs = self._fixed or (min(2 * cores(), _MAX_WAITING_WORKERS) if group.waits else by_cases)
         self.batch = 1
 
     def worker_is_ready(self, is_async: bool) -> None:
         self._ready_at = min(self._ready_at, time.monotonic())
         if is_async:
-            self._most = max(self._most, self._most_waiting)
+            self._most = max(self._most, min(4 * cores(), _MAX_WAITING_WORKERS))
 
     def adjust(self, settled: int, left: int) -> None:
         """Goes by the speed so far."""
