@@ -22,9 +22,10 @@ from govbench.gate.loosening import losses_on_new_cases
 from govbench.gate.recording import accept, as_baseline, review
 from govbench.gate.run import Run
 from govbench.model.baseline import Base, Baseline, Loosening
+from govbench.model.cases import Corpus
 from govbench.model.findings import Rule
 from govbench.model.history import PastRun
-from govbench.replay.groups import line_up
+from govbench.replay.groups import Lineup, line_up
 from govbench.replay.host import Host
 from govbench.replay.passes import replay
 from govbench.report.build import build_report
@@ -57,6 +58,7 @@ def check(settings: Settings, host: Host, base: Base | None = None, measure: Mea
 
 
 def assess(settings: Settings, host: Host, base: Base | None, measure: Measure | None = None) -> Judged:
+    """The first half of `check`, which writes nothing."""
     # A baseline that the base has and this commit lacks is a finding, not a mistyped path.
     deleted = base is not None and base.baseline is not None and base.paths[0] == base.paths[1]
     baseline = _own_baseline(settings, base)
@@ -145,12 +147,16 @@ def _baseline_if_sound(settings: Settings) -> Baseline | None:
         return None
 
 
-def _measure(settings: Settings, host: Host) -> Run:
+def prepare(settings: Settings, host: Host) -> tuple[Corpus, Lineup]:
     """The last step that reads input. No guard has started before it, so none can change what it is judged by."""
     whole = settings.whole_corpus()
     corpus = select_categories(whole, settings.categories)
     check_anchors(corpus, settings.regimes)
-    lineup = line_up(settings, whole.cases, host)
+    return corpus, line_up(settings, whole.cases, host)
+
+
+def _measure(settings: Settings, host: Host) -> Run:
+    corpus, lineup = prepare(settings, host)
     layers = [layer.name for layer in settings.layers]
     done = replay(corpus.cases, lineup, settings, host)
     return Run(corpus, settings.regimes, done, layers, lineup.hooks, lineup.notices, lineup.judges_of(settings.regimes))

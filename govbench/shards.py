@@ -8,15 +8,14 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import asdict, replace
 
-from govbench.corpus.selection import check_anchors, select_categories
+from govbench.corpus.selection import select_categories
 from govbench.errors import GovbenchError
 from govbench.gate.run import Run
 from govbench.model.cases import Corpus, corpus_digest
 from govbench.model.outcomes import Replay, Reply
 from govbench.model.shards import Part
 from govbench.model.wording import counted
-from govbench.pipeline import Measure
-from govbench.replay.groups import line_up
+from govbench.pipeline import Measure, prepare
 from govbench.replay.host import Host
 from govbench.replay.passes import replay
 from govbench.settings.values import Flags, Settings
@@ -28,10 +27,8 @@ _NOUNS = {"commit": "code (another commit)", "corpus": "cases", "layers": "layer
 
 def measure_shard(part: Part, out: Path, flags: Flags, settings: Settings, host: Host) -> str:
     """Writes the shard's file, and returns a line that says so. A guard's errors are for the merge to judge."""
-    whole = settings.whole_corpus()
-    corpus = select_categories(whole, settings.categories)
-    check_anchors(corpus, settings.regimes)
-    lineup, setup = line_up(settings, whole.cases, host), _setup(corpus, settings, host)
+    corpus, lineup = prepare(settings, host)
+    setup = _setup(corpus, settings, host)
     cases = [case for case in corpus.cases if part.holds(case.id)]
     done = replay(cases, lineup, settings, host)
     distinct: dict[Reply, int] = {}

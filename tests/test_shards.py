@@ -108,6 +108,8 @@ def test_a_missing_repeated_or_mismatched_shard_is_an_error(recorded, spoil, fil
         "run --shard 1/3 --out a.md",
         "run --shard 1/3 --out a.json --manifest m.json",
         "baseline --shard 1/3",
+        "run --manifest a.json --out a.json",
+        "run --promote-failures a.json --out ./a.json",
         "merge",
         "merge a.json --out a.json",
     ],

@@ -11,7 +11,7 @@ import click
 from msgspec.structs import replace
 
 from govbench.cli.exits import Exit, exit_for, orderly_end
-from govbench.cli.run import check_sharding, run, write_files
+from govbench.cli.run import check_files, run, write_files
 from govbench.console import log, say, show
 from govbench.errors import GovbenchError
 from govbench.github import publish
@@ -102,7 +102,7 @@ class _Step:
         flags = run.make_context("run", inputs.run_arguments(), help_option_names=[]).params
         self._format_name, self._files, self._all_cases = map(flags.pop, ("format_name", "files", "all_cases"))
         part, shards = flags.pop("part"), inputs.shard_files()
-        check_sharding(part, shards, self._files, flags)
+        check_files(part, shards, self._files, flags)
         given, measure = resume(Flags(**flags), shards)
         settings = load_settings(given)
         base = None if part else self._base(given, settings)

@@ -57,7 +57,7 @@ def gate(
     from govbench.store.base import named_base
 
     host = this_host()
-    check_sharding(part, shards, files, flags)
+    check_files(part, shards, files, flags)
     with orderly_end():
         try:
             given, measure = resume(Flags(**flags), shards)
@@ -78,13 +78,15 @@ def gate(
         raise SystemExit(exit_for(report))
 
 
-def check_sharding(part: "Part | None", shards: Sequence[Path], files: Sequence[Path], flags: dict[str, Any]) -> None:
+def check_files(part: "Part | None", shards: Sequence[Path], files: Sequence[Path], flags: dict[str, Any]) -> None:
     if part and [format_of(file.name) for file in files] != ["json"]:
         raise click.UsageError("--shard needs one --out, a plain .json file for 'govbench merge'.")
     if part and (shards or flags["manifest"] or flags["promote_failures"]):
         raise click.UsageError("A shard is not judged. Give --manifest and --promote-failures to the merge.")
-    if {file.resolve() for file in files} & {shard.resolve() for shard in shards}:
-        raise click.UsageError("--out names one of the shards. Choose another file.")
+    kept = [path.resolve() for path in (flags["manifest"], flags["promote_failures"]) if path]
+    others = [{path.resolve() for path in paths} for paths in (files, shards)]
+    if len({*kept, *others[0], *others[1]}) < len(kept) + sum(map(len, others)):
+        raise click.UsageError("Two of --out, --manifest, --promote-failures and the shards name one file.")
 
 
 def write_files(report: "Report", files: Sequence[Path], all_cases: bool) -> None:
