@@ -216,7 +216,8 @@ def test_json_comes_back_as_written(value, indent):
 def test_yaml_comes_back_as_written(value):
     stream = io.StringIO()
     writer = YAML(typ="safe", pure=True)
-    writer.allow_unicode, writer.width = False, 10_000
+    # In brackets, this writer leaves a key such as `?0` unquoted, which then means something else.
+    writer.allow_unicode, writer.width, writer.default_flow_style = False, 10_000, False
     writer.dump({"value": value}, stream)
     assert parse_yaml(stream.getvalue(), "f").value == {"value": value}
 

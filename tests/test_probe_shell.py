@@ -136,9 +136,10 @@ def test_a_rewrite_changes_nothing_that_bash_does(bash, before, name):
 WORDS = st.sampled_from(
     ["a", "-rf", "2", "a=b", "'x y'", '"x;y"', "\\;", "''", "*.txt", "~/x", "$LOCAL", "$(show z)", "a#b", "é", "{a,b}"]
 ) | st.text("a '\"\\#$=~*{},\n", min_size=1, max_size=4)
+# No real program by name: once its absolute path was respelt, it would no longer lead to the printing script.
 COMMANDS = st.builds(
     lambda head, words, tail: " ".join([head, *words]) + tail,
-    st.sampled_from(["show", "fail", "rm", "KEPT=1 show", "echo", "cd", "'show'", "! show", "env show"]),
+    st.sampled_from(["show", "fail", "KEPT=1 show", "echo", "cd", "'show'", "! show", "env show"]),
     st.lists(WORDS, max_size=3),
     st.sampled_from(["", "", " > out", " 2>&1", " # note"]),
 )
