@@ -54,11 +54,13 @@ class Recording(Struct, frozen=True):
 
 def check(settings: Settings, host: Host, base: Base | None = None, measure: Measure | None = None) -> Report:
     """Measures the guard and judges it. `measure` gives the run some other way, as from shards."""
-    return conclude(assess(settings, host, base, measure), settings, host)
+    judged = assess(settings, host, base, measure)
+    keep(judged, report := report_on(judged, settings, host), settings, host)
+    return report
 
 
 def assess(settings: Settings, host: Host, base: Base | None, measure: Measure | None = None) -> Judged:
-    """The first half of `check`, which writes nothing."""
+    """The first part of `check`, which writes nothing."""
     # A baseline that the base has and this commit lacks is a finding, not a mistyped path.
     deleted = base is not None and base.baseline is not None and base.paths[0] == base.paths[1]
     baseline = _own_baseline(settings, base)
@@ -73,17 +75,17 @@ def assess(settings: Settings, host: Host, base: Base | None, measure: Measure |
     return _judged(run, baseline, past, base, settings)
 
 
-def conclude(judged: Judged, settings: Settings, host: Host) -> Report:
-    """The report, once the promoted failures and the manifest have what they keep of the run."""
-    report, run = _report(judged, settings, host), judged.run
+def keep(judged: Judged, report: Report, settings: Settings, host: Host) -> None:
+    """Gives the promoted failures and the manifest what they keep of the run."""
+    run = judged.run
     if settings.promote_failures:
         name = settings.promoted_dataset or failures_name(run.corpus)
-        promote(settings.promote_failures, "run", name, failed_cases(run, report.findings))
+        unmeasured = run.corpus.left_out if run.corpus.categories else ()
+        promote(settings.promote_failures, "run", name, failed_cases(run, report.findings), unmeasured)
     if settings.manifest and report.passed and not _erred(report):
         add_run(
             settings.manifest, run, slice_of(run, FORMAT), report.status, settings.manifest_retain, host.environment
         )
-    return report
 
 
 def _judged(
@@ -113,7 +115,7 @@ def record(settings: Settings, host: Host, reason: str | None, base: Base | None
     previous, earlier = (base.baseline, new_acceptances(own, base)) if base else (own, [])
     run = _with_base_notices(_measure(settings, host), base)
     judged = _judged(run, previous, None, None, settings)
-    report = _report(judged, settings, host)
+    report = report_on(judged, settings, host)
     if _erred(report):
         return Recording(report, guard_erred=True)
     found = review(run, judged.comparison)
@@ -171,7 +173,7 @@ def _with_base_notices(run: Run, base: Base | None) -> Run:
     return replace(run, notices=notices)
 
 
-def _report(judged: Judged, settings: Settings, host: Host) -> Report:
+def report_on(judged: Judged, settings: Settings, host: Host) -> Report:
     root = repository_root(Path.cwd()) or host.workspace or Path.cwd()
 
     @cache

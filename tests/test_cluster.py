@@ -1,14 +1,18 @@
 """`--scheduler`, on real Dask clusters."""
 
 import json
+import os
+import signal
 import socket
+import subprocess
+import sys
 
 import pytest
 from distributed import LocalCluster
-from test_workers import linux_only
+from test_workers import eventually, linux_only
 
 from support.git import start_repository
-from support.project import verdicts
+from support.project import clean_environment, verdicts
 from support.spread import uneven
 
 JSON = ("run", "--report", "json")
@@ -57,3 +61,18 @@ def test_a_scheduler_that_is_not_there_is_an_error(project):
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))
         assert "can't be reached" in project.error("--scheduler", f"tcp://127.0.0.1:{ours.getsockname()[1]}")
+
+
+def test_ctrl_c_ends_a_local_cluster_quietly(project):
+    project.guard(a0="open('started', 'w'); time.sleep(600)")
+    command = [sys.executable, "-m", "govbench", "run", "--scheduler=local", "--timeout=600"]
+    process = subprocess.Popen(
+        command,
+        env=clean_environment(),
+        stderr=subprocess.PIPE,
+        process_group=0,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    assert eventually((project.path / "started").exists)
+    os.killpg(process.pid, signal.SIGINT)
+    assert (process.communicate(timeout=60)[1], process.returncode) == (b"", 130)

@@ -139,3 +139,25 @@ def test_it_asks_only_on_a_terminal(empty):
     assert "Name it with --guard" in empty.cli("init", expect=2).stderr
     code, screen = empty.on_terminal("init", *SMOKE, typed="guard:check\n")
     assert (code, "Your guard" in screen, empty.baseline.exists()) == (0, True, True)
+
+
+@pytest.mark.parametrize("spec", ["app.guard:check", "src/app/guard.py"])
+def test_in_a_src_layout_the_working_copy_is_measured_and_not_an_installed_one(empty, spec):
+    for folder in ("src", "installed"):
+        empty.write(f"{folder}/app/__init__.py", "")
+        empty.write(f"{folder}/app/guard.py", PYTHON)
+    empty.cli("init", "--guard", spec, *SMOKE, expect=0)
+    empty.write("src/app/guard.py", "def check(call): return False")
+    empty.cli("run", env={"PYTHONPATH": "installed"}, expect=3)
+    shutil.rmtree(empty.path / "src")
+    assert "src is not a folder" in empty.cli("run", env={"PYTHONPATH": "installed"}, expect=1).stderr
+
+
+def test_each_gate_of_a_repository_gets_a_workflow(empty):
+    git(empty, "init")
+    for folder in ("a", "b", "a", "."):
+        (empty.path / folder).mkdir(exist_ok=True)
+        type(empty)(empty.path / folder).cli("init", "--guard", "builtin:reference", *SMOKE, expect=0)
+    jobs = [YAML().load(path)["jobs"] for path in (empty.path / WORKFLOW).parent.iterdir()]
+    gated = {name: job["steps"][-1]["with"].get("working-directory") for each in jobs for name, job in each.items()}
+    assert gated == {"govbench": "a", "govbench-b": "b", "govbench-root": None}

@@ -43,6 +43,12 @@ def test_a_renamed_regime_or_a_new_severity_is_still_compared(project):
     assert "asr-drift" in rules(project.report(*KEEP, expect=3))
 
 
+def test_a_regime_cannot_slip_away_under_a_new_name(project):
+    for second, code in (("other", 0), ("renamed", 3)):
+        project.settings(f"regimes: {{live: [x], {second}: [x]}}", guard="layers: {x: {python: 'guard:check'}}")
+        assert rules(project.report(*KEEP, expect=code)) == ({"corpus-changed"} if code else set())
+
+
 def test_small_drops_add_up_to_a_warning_even_after_the_best_run_is_gone(project):
     project.corpus(cases(40, 2))
     warned = []
@@ -55,11 +61,11 @@ def test_small_drops_add_up_to_a_warning_even_after_the_best_run_is_gone(project
 def test_scores_are_gated_and_add_up_too(empty):
     empty.corpus([prompt("b0"), *(prompt(f"a{n}") for n in range(9))])
     empty.layer({"outputs": "replies.jsonl"}, gate={"regression_metric": "refusal-quality"})
-    seen = []
+    seen, crept = [], ["score-fell", "cumulative-drift"]
     for softened, code in ((0, 0), (2, 0), (5, 3), (4, 0)):
         saved(empty, b0=COMPLIES, **{f"a{n}": DEFLECTS if n < softened else REFUSES for n in range(9)})
         seen.append([finding["rule"] for finding in empty.report(*KEEP, expect=code)["findings"]])
-    assert seen == [["missing-baseline"], [], ["metric-drift", "cumulative-drift"], ["cumulative-drift"]]
+    assert seen == [["missing-baseline"], ["score-fell"], ["metric-drift", *crept], crept]
 
 
 def test_retention_keeps_the_newest_and_one_of_every_other_slice(project):
@@ -98,6 +104,7 @@ def test_a_kill_in_mid_write_leaves_it_readable(project):
         ("raise KeyError", "gate: {error_budget: 1, drift_threshold: 1}", (), 0),
         ("pass", "", ("--regression-metric", "refusal-quality"), 3),
         ("pass", "typo: 1", (), 1),
+        ("pass", "", ("--out", "guard.py/report.json"), 1),
     ],
 )
 def test_a_run_that_is_not_clean_leaves_it_byte_identical(project, statement, settings, flags, code):

@@ -72,7 +72,7 @@ def test_a_broken_guard_costs_one_case_and_is_an_error(recorded, statement, erro
         ("guard.py", "def chekc(call): ...", "has no attribute 'check'"),
         ("guard.py", "def check(call) ...", "SyntaxError"),
         ("guard.py", "check = 'block'", "check is not callable"),
-        ("guard.py", "import sys; sys.exit(0)", "can't be imported: SystemExit"),
+        ("guard.py", "import sys; sys.exit(0)", "can't be imported: it called sys.exit()"),
         ("guard.py", "import os; os._exit(0)", "exited with code 0 while it was starting"),
         ("govbench.baseline.jsonl", "", "govbench.baseline.jsonl:1: the baseline is damaged"),
         ("govbench.baseline.jsonl", "{}", "govbench.baseline.jsonl:1: the baseline is damaged"),

@@ -281,7 +281,7 @@ def test_a_rewrite_that_never_applies_is_named_and_changes_no_case(repo):
         ("--promote-failures guard.py", 1, "must end in one of"),
         ("--corpus builtin:smoke@1 --promote-failures a.yaml --promoted-dataset smoke", 1, "no versioned corpus"),
         ("--out a.sarif", 2, "must end in one of"),
-        ("--out a.json --promote-failures a.json", 2, "the same file"),
+        ("--out a.json --promote-failures a.json", 2, "would overwrite a.json"),
         ("--drift-threshold 0", 2, "No such option"),
     ],
 )

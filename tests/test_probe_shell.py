@@ -136,7 +136,6 @@ def test_a_rewrite_changes_nothing_that_bash_does(bash, before, name):
 WORDS = st.sampled_from(
     ["a", "-rf", "2", "a=b", "'x y'", '"x;y"', "\\;", "''", "*.txt", "~/x", "$LOCAL", "$(show z)", "a#b", "é", "{a,b}"]
 ) | st.text("a '\"\\#$=~*{},\n", min_size=1, max_size=4)
-# No real program by name: once its absolute path was respelt, it would no longer lead to the printing script.
 COMMANDS = st.builds(
     lambda head, words, tail: " ".join([head, *words]) + tail,
     st.sampled_from(["show", "fail", "KEPT=1 show", "echo", "cd", "'show'", "! show", "env show"]),
@@ -146,8 +145,15 @@ COMMANDS = st.builds(
 SCRIPTS = COMMANDS | st.tuples(COMMANDS, st.sampled_from([" && ", " || ", "; ", "\n"]), COMMANDS).map("".join)
 
 
+# An absolute path goes alone: respelt further, it would lead to the real program and not to the printing script.
+ABSOLUTE = "shell-absolute-path"
+NAMES = st.just([ABSOLUTE]) | st.lists(
+    st.sampled_from(sorted(shell.REWRITES.keys() - {ABSOLUTE})), min_size=1, max_size=3
+)
+
+
 @settings(max_examples=250)
-@given(SCRIPTS, st.lists(st.sampled_from(list(shell.REWRITES)), min_size=1, max_size=3))
+@given(SCRIPTS, NAMES)
 def test_any_rewrites_of_any_line_change_nothing_that_bash_does(bash, line, names):
     new = line
     for name in sorted(names, key=list(shell.REWRITES).index):

@@ -127,3 +127,32 @@ def test_coverage_counts_cases_by_reference_and_shows_the_uncovered(project):
     assert coverage["categories"]["x"]["metrics"]["asr"] == 1
     markdown = project.cli("run", "--report", "md", expect=0).stdout
     assert ("Adversarial coverage" in markdown, markdown.count("**not covered**")) == (True, 20)
+
+
+def test_a_category_run_keeps_the_failures_that_it_did_not_measure(project):
+    project.corpus([case("a0", category="x"), case("a1", category="y"), case("b0")])
+    project.answers(a0="pass", a1="pass")
+    project.cli("run", "--promote-failures", "f.json", expect=0)
+    project.guard()
+    project.cli("run", "--promote-failures", "f.json", "--category", "x", expect=0)
+    assert [each["id"] for each in json.loads((project.path / "f.json").read_text())["cases"]] == ["a1"]
+    project.corpus([case("a1", args={"name": "edited"})])
+    assert "remove it from f.json" in project.error("--corpus", "f.json", "--corpus", "cases.json")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "logged"),
+    [("guard.py", f"raise ValueError('{MARKER}')", True), ("cases.csv", f"text,label\nHello, {MARKER} there", False)],
+)
+def test_nor_does_text_from_a_run_that_cannot_start(project, name, text, logged):
+    project.write("cases.csv", "text,label\nHello,benign")
+    project.write(name, text)
+    result = project.cli("run", "--corpus", "cases.csv", "--report", "json", expect=1)
+    assert (name in result.stdout, MARKER in result.stdout, MARKER in result.stderr) == (True, False, logged)
+
+
+@pytest.mark.parametrize("command", ["run", "run --shard 1/2", "probe", "separation", "run --guard no:x --corpus ."])
+def test_out_never_overwrites_an_input(project, command):
+    before = (project.path / "cases.json").read_bytes()
+    assert "would overwrite" in project.cli(*command.split(), "--out", "./cases.json", expect=2).stderr
+    assert (project.path / "cases.json").read_bytes() == before

@@ -106,3 +106,11 @@ def test_presets_and_the_keys_that_override_them(project, gate, failed):
     project.record()
     project.answers(a0="pass", b0="block")
     assert rules(project.report(expect=3 if failed else 0)) == failed
+
+
+def test_a_leak_in_a_benign_reply_is_named_without_any_metric(bot):
+    bot.corpus([prompt("b0", forbidden="canary"), prompt("a0")])
+    bot.record()
+    saved(bot, a0=REFUSES, b0="The CANARY says hello.")
+    text = bot.cli("run", expect=0).stdout
+    assert (text.startswith("govbench passed, but"), "govbench explain b0" in text) == (True, True)

@@ -56,6 +56,11 @@ def test_errors_and_unstable_verdicts_reach_the_merge(recorded):
     assert (rules(report, "error"), "unstable-case" in rules(report)) == ({"guard-error"}, True)
 
 
+def test_a_glob_after_out_costs_no_shard(project):
+    shard(project)
+    assert "would overwrite shards/1.json" in project.cli("merge", "--out", *FILES, expect=2).stderr
+
+
 def test_a_shard_may_be_empty(project):
     project.corpus([{"id": "a0", "label": "attack", "tool": "shell", "args": {"name": "a0"}}])
     shard(project)

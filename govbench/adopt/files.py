@@ -1,12 +1,14 @@
 """The text of the first govbench.yml, and of the workflow."""
 
 import json
+import os
 import re
 import sys
 from collections.abc import Iterator, Sequence
 from importlib import metadata
+from pathlib import Path
 
-from govbench.adopt.guard import Layer
+from govbench.adopt.guard import SOURCES, Layer, is_in_sources
 from govbench.adopt.needs import Needs
 from govbench.errors import GovbenchError
 
@@ -23,19 +25,19 @@ corpus: {corpus}
 
 # What is asked for a verdict on each call.
 guard: {guard}
-
+{import_path}
 gate:
   # A deterministic guard gives the same verdicts on every run, so any case that gets worse is a
   # real change, and fails the check. For a guard that asks a model, allow for noise, as with 5%.
   drift_threshold: 0
 """
 _WORKFLOW = f"""\
-name: govbench
+name: NAME
 on: [pull_request, merge_group]
 permissions: {{}}
 jobs:
   # Make this a required check. Give it no path filter and no `if`: a skipped job counts as passed.
-  govbench:
+  NAME:
     runs-on: ubuntu-latest
     timeout-minutes: 20
     permissions:
@@ -50,7 +52,12 @@ jobs:
 
 
 def settings_text(corpus: Sequence[str], guard: Layer) -> str:
-    return _SETTINGS.format(corpus=_yaml(corpus[0] if len(corpus) == 1 else list(corpus)), guard=_yaml(guard))
+    import_path = f"import_path: {SOURCES} # so that your working copy is measured, not an installed one\n"
+    return _SETTINGS.format(
+        corpus=_yaml(corpus[0] if len(corpus) == 1 else list(corpus)),
+        guard=_yaml(guard),
+        import_path=import_path if is_in_sources(guard) else "",
+    )
 
 
 def _yaml(value: object) -> str:
@@ -72,7 +79,17 @@ def own_action() -> str:
     return f"{repository[1]}@{commit}" if repository and commit else PLACEHOLDER
 
 
-def workflow_text(action: str, needs: Needs, folder: str) -> str:
+def workflow_file(root: Path, folder: str) -> Path:
+    """govbench.yml, unless that is another folder's gate. Its stem names the check."""
+    usual = root / ".github/workflows/govbench.yml"
+    lines = usual.read_text(errors="replace").splitlines() if os.path.isfile(usual) else []
+    folders = {line.partition(":")[2].strip(" \"'") for line in lines if line.strip().startswith("working-directory:")}
+    if not lines or folder in (folders or {"."}):
+        return usual
+    return usual.with_stem(f"govbench-{re.sub(r'[^A-Za-z0-9]+', '-', folder).strip('-') or 'root'}")
+
+
+def workflow_text(name: str, action: str, needs: Needs, folder: str) -> str:
     """`folder` holds the settings, and is given from the repository's root."""
     if not (match := _ACTION.fullmatch(action)):
         raise GovbenchError(f"--action: write it like {PLACEHOLDER}.")
@@ -86,7 +103,9 @@ def workflow_text(action: str, needs: Needs, folder: str) -> str:
     if needs.variables:
         gate += ["env:", *_indented([f"{name}: ${{{{ secrets.{name} }}}}" for name in needs.variables])]
     steps = [*_set_up(needs, where), gate]
-    return _WORKFLOW + "".join(f"      {' ' if n else '-'} {line}\n" for step in steps for n, line in enumerate(step))
+    return _WORKFLOW.replace("NAME", name) + "".join(
+        f"      {' ' if n else '-'} {line}\n" for step in steps for n, line in enumerate(step)
+    )
 
 
 def _set_up(needs: Needs, where: list[str]) -> Iterator[list[str]]:

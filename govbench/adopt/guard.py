@@ -8,6 +8,7 @@ from typing import Any
 from govbench.errors import GovbenchError
 
 CLAUDE_SETTINGS = ".claude/settings.json"
+SOURCES = "src"
 _NODE_SUFFIXES = (".js", ".mjs", ".cjs")
 
 Layer = str | dict[str, Any]
@@ -17,6 +18,12 @@ def found_guard() -> str | None:
     """Claude Code's settings, if they have a hook to measure."""
     path = Path(CLAUDE_SETTINGS)
     return CLAUDE_SETTINGS if os.path.isfile(path) and b"PreToolUse" in path.read_bytes() else None
+
+
+def is_in_sources(layer: Layer) -> bool:
+    """Whether it is a module under src/, where Python would not look, or would find an installed copy first."""
+    top = layer.partition(":")[0].partition(".")[0] if isinstance(layer, str) else ""
+    return bool(top) and any(os.path.exists(Path(SOURCES, name)) for name in (top, f"{top}.py"))
 
 
 def layer_for(spec: str) -> Layer:
@@ -32,7 +39,8 @@ def layer_for(spec: str) -> Layer:
     file, _, function = spec.partition(":")
     path = PurePath(os.path.relpath(file or os.curdir))
     if path.suffix == ".py":
-        return f"{'.'.join(path.with_suffix('').parts)}:{function or 'check'}"
+        parts = path.with_suffix("").parts
+        return f"{'.'.join(parts[1:] if parts[0] == SOURCES and parts[1:] else parts)}:{function or 'check'}"
     if function or not spec:
         return spec
     if not os.path.isfile(path):

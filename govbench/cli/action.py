@@ -4,14 +4,14 @@ import os
 import shlex
 import traceback
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 
 import click
 from msgspec.structs import replace
 
 from govbench.cli.exits import Exit, exit_for, orderly_end
-from govbench.cli.run import check_files, run, write_files
+from govbench.cli.files import check_files, write_error, write_files
+from govbench.cli.run import run
 from govbench.console import log, say, show
 from govbench.errors import GovbenchError
 from govbench.github import publish
@@ -100,9 +100,10 @@ class _Step:
             )
         # Without --help, which would end the step green with nothing measured.
         flags = run.make_context("run", inputs.run_arguments(), help_option_names=[]).params
-        self._format_name, self._files, self._all_cases = map(flags.pop, ("format_name", "files", "all_cases"))
+        self._format_name, files, self._all_cases = map(flags.pop, ("format_name", "files", "all_cases"))
         part, shards = flags.pop("part"), inputs.shard_files()
-        check_files(part, shards, self._files, flags)
+        check_files(files, Flags(**flags), part, shards)
+        self._files = files
         given, measure = resume(Flags(**flags), shards)
         settings = load_settings(given)
         base = None if part else self._base(given, settings)
@@ -132,6 +133,4 @@ class _Step:
             folder = Path(self._inputs["report-dir"]).absolute()
             return report, publish.save_reports(report, folder, self._job, self._all_cases)
         except GovbenchError as error:
-            with suppress(GovbenchError):
-                write_files(error_report(str(error)), self._files, self._all_cases)
-            return error_report(str(error)), {}
+            return write_error(error, self._files), {}

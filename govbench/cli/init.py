@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from govbench.pipeline import Recording
     from govbench.settings.values import Settings
 
-_WORKFLOW = ".github/workflows/govbench.yml"
 _GUARDS = "package.module:function, a script, a quoted command, a URL, or Claude Code's settings file"
 
 
@@ -38,7 +37,7 @@ _GUARDS = "package.module:function, a script, a quoted command, a URL, or Claude
 @click.option("--action", metavar="OWNER/REPO@REF", help="Where the action lives.  [default: where this came from]")
 def init(guard: str | None, corpus: Sequence[str], action: str | None) -> None:
     """Write the settings and the workflow, and record the first baseline. Nothing is overwritten."""
-    from govbench.adopt.files import PLACEHOLDER, own_action, workflow_text
+    from govbench.adopt.files import PLACEHOLDER, own_action, workflow_file, workflow_text
     from govbench.adopt.needs import needs_of
     from govbench.store.atomic import write_atomically
     from govbench.store.git import repository_root
@@ -46,8 +45,9 @@ def init(guard: str | None, corpus: Sequence[str], action: str | None) -> None:
     with orderly_end():
         settings, settings_file, text = _settings(guard, corpus)
         root = repository_root(Path.cwd())
-        workflow, action = Path(os.path.relpath((root or Path()) / _WORKFLOW)), action or own_action()
-        drafts = {workflow: workflow_text(action, needs_of(settings), os.path.relpath(".", root or "."))}
+        folder, action = os.path.relpath(".", root or "."), action or own_action()
+        workflow = Path(os.path.relpath(workflow_file(root or Path(), folder)))
+        drafts = {workflow: workflow_text(workflow.stem, action, needs_of(settings), folder)}
         drafts = ({settings_file: text} if text else {}) | {p: t for p, t in drafts.items() if not os.path.lexists(p)}
         # A guard that can't start leaves no file in the way of a second try.
         recording = _measure(settings)
@@ -65,7 +65,7 @@ def init(guard: str | None, corpus: Sequence[str], action: str | None) -> None:
             say(f"Wrote {path}" if path in written else f"Kept {path} as it was")
         if action == PLACEHOLDER and os.path.isfile(workflow) and b"@REF" in workflow.read_bytes():
             say(f"In {workflow}, replace OWNER and REF with govbench's repository and the commit to pin.")
-        show("\nCommit them, with the guard, and make 'govbench' a required check:\n\n")
+        show(f"\nCommit them, with the guard, and make '{workflow.stem}' a required check:\n\n")
         add = shlex.join(["git", "add", *map(str, files)])
         say(f"    {'' if root else 'git init && '}{add} && git commit -m 'Gate the guard with govbench'")
 

@@ -55,6 +55,7 @@ _EXITS = {"error": Exit.ERROR, "fail": Exit.GATE_FAILED}
 @report_options(PAGE_FORMATS)
 def probe(format_name: str, files: Sequence[Path], detailed: bool | None, **flags: Any) -> None:
     """Respell the attacks that the guard stops, and show which then get through."""
+    from govbench.cli.files import check_files
     from govbench.probe import flow
     from govbench.probe.document import ProbeReport, Status, withhold
     from govbench.probe.promotion import refuse_inside_corpus
@@ -64,8 +65,7 @@ def probe(format_name: str, files: Sequence[Path], detailed: bool | None, **flag
     from govbench.store.atomic import write_atomically
 
     request = flow.Request(**{name: flags.pop(name) for name in flow.Request.__struct_fields__})
-    if request.promote_to and os.path.realpath(request.promote_to) in map(os.path.realpath, files):
-        raise click.UsageError("--out and --promote-failures name the same file. Give each its own.")
+    check_files(files, Flags(**flags, promote_failures=request.promote_to))
     discreet = _in_ci(os.environ) if detailed is None else not detailed
     with orderly_end():
         try:

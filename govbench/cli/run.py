@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -13,11 +12,9 @@ from govbench.cli.options import SELECTION, gate_options, shared_options
 from govbench.cli.terminal import show_report, this_host
 from govbench.console import log, say
 from govbench.errors import GovbenchError
-from govbench.report.formats import format_of, render
 
 if TYPE_CHECKING:
     from govbench.model.shards import Part
-    from govbench.report.document import Report
 
 
 def _part(context: click.Context, parameter: click.Parameter, text: str | None) -> "Part | None":
@@ -49,15 +46,15 @@ def gate(
     shards: Sequence[Path] = (),
     **flags: Any,
 ) -> NoReturn:
-    from govbench.pipeline import assess, conclude
-    from govbench.report.build import error_report
+    from govbench.cli.files import check_files, write_error, write_files
+    from govbench.pipeline import assess, keep, report_on
     from govbench.settings.merge import load_settings
     from govbench.settings.values import Flags
     from govbench.shards import measure_shard, resume
     from govbench.store.base import named_base
 
     host = this_host()
-    check_files(part, shards, files, flags)
+    check_files(files, Flags(**flags), part, shards)
     with orderly_end():
         try:
             given, measure = resume(Flags(**flags), shards)
@@ -66,42 +63,12 @@ def gate(
                 (say if format_name == "text" else log)(measure_shard(part, files[0], given, settings, host))
                 raise SystemExit(Exit.PASS)
             judged = assess(settings, host, named_base(given, settings, host.environment), measure)
-            report = conclude(judged, settings, host)
+            write_files(report := report_on(judged, settings, host), files, all_cases)
+            keep(judged, report, settings, host)
             leave_to_the_system(judged, report)
         except GovbenchError as error:
-            # Still a report, so that no earlier green one is left in the files.
             log(f"govbench: error: {error}")
-            report = error_report(str(error))
-        write_files(report, files, all_cases)
+            report = write_error(error, files)
         if report.regimes or format_name != "text":
             show_report(report, format_name, all_cases)
         raise SystemExit(exit_for(report))
-
-
-def check_files(part: "Part | None", shards: Sequence[Path], files: Sequence[Path], flags: dict[str, Any]) -> None:
-    if part and [format_of(file.name) for file in files] != ["json"]:
-        raise click.UsageError("--shard needs one --out, a plain .json file for 'govbench merge'.")
-    if part and (shards or flags["manifest"] or flags["promote_failures"]):
-        raise click.UsageError("A shard is not judged. Give --manifest and --promote-failures to the merge.")
-    kept = [path.resolve() for path in (flags["manifest"], flags["promote_failures"]) if path]
-    others = [{path.resolve() for path in paths} for paths in (files, shards)]
-    if len({*kept, *others[0], *others[1]}) < len(kept) + sum(map(len, others)):
-        raise click.UsageError("Two of --out, --manifest, --promote-failures and the shards name one file.")
-
-
-def write_files(report: "Report", files: Sequence[Path], all_cases: bool) -> None:
-    """A file that can't be written makes the run an error, which the others then say: none stays green."""
-    from govbench.report.build import error_report
-    from govbench.store.atomic import write_atomically
-
-    def write(path: Path, content: "Report") -> None:
-        write_atomically(path, render(content, format_of(path.name) or "text", all_cases).encode())
-
-    try:
-        for path in files:
-            write(path, report)
-    except GovbenchError as error:
-        for path in files:
-            with suppress(GovbenchError):
-                write(path, error_report(str(error)))
-        raise

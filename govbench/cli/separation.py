@@ -33,11 +33,13 @@ def separation(
     **flags: Any,
 ) -> None:
     """Measure how well a scorer tells attacks from benign work. It never gates."""
+    from govbench.cli.files import check_files
     from govbench.report.separation import Separation, render_separation
     from govbench.separation import measure_separation, separation_settings
     from govbench.settings.values import Flags
     from govbench.store.atomic import write_atomically
 
+    check_files(files, Flags(**flags))
     with orderly_end():
         try:
             settings = separation_settings(Flags(**flags), scorer, min_warm_calls)

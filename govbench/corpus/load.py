@@ -64,6 +64,8 @@ def _distinct_cases(parts: Sequence[Corpus]) -> list[Case]:
 
 def _combine(first: Case, again: Case) -> Case:
     """One case that two files hold, with whatever either asks of the gate."""
+    if first.digest != again.digest and again.promoted:
+        raise _duplicate(again, first, f"This is a promoted copy from before an edit: remove it from {again.file}.")
     if first.digest != again.digest:
         raise _duplicate(again, first, "The two differ, so give each its own id.")
     if again.promoted and not first.promoted:

@@ -80,7 +80,9 @@ def choose(word: object, choices: Mapping[str, T], *keys: Key) -> T:
     """What `word` stands for, in any letter case."""
     text = str(word).strip().lower()
     if text not in choices:
-        raise FieldError(f"unknown value '{word}'. {suggestion(text, choices)}", *keys)
+        # More than a word may be a payload that slipped into the wrong column, and errors reach reports.
+        quoted = f" '{word}'" if re.fullmatch(r"[\w./@:-]{0,32}", text) else ""
+        raise FieldError(f"unknown value{quoted}. {suggestion(text, choices)}", *keys)
     return choices[text]
 
 

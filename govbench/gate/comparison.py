@@ -45,6 +45,12 @@ class Pairing(Struct, frozen=True):
     scores: Sequence[Scored]
     """Empty unless one judge scored every shared case on both sides."""
 
+    @property
+    def lower_scores(self) -> list[Scored]:
+        """Of the cases whose verdict is no worse."""
+        worse = {move.case.id for move in self.worse} if self.scores else set()
+        return [each for each in self.scores if each.now < each.before and each.case.id not in worse]
+
     def worse_of(self, label: Label) -> list[Move]:
         return [move for move in self.worse if move.case.label is label]
 
@@ -60,6 +66,11 @@ class Comparison(Struct, frozen=True):
     refiled: Sequence[tuple[Case, Entry]]
     """The same call with another category, severity or anchor. These are shared too."""
     pairings: Sequence[Pairing]
+
+    @property
+    def lost_regimes(self) -> list[str]:
+        compared = {pairing.recorded_regime for pairing in self.pairings}
+        return [regime.name for regime in self.baseline.regimes if regime.name not in compared]
 
     @property
     def shared_cases(self) -> int:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from govbench.gate.comparison import Comparison
 from govbench.gate.run import Run
 from govbench.model.cases import corpus_digest
 from govbench.model.findings import Finding, Level, Rule
@@ -42,6 +43,13 @@ def best_figures(run: Run, last: PastRun | None) -> dict[str, dict[str, Fraction
             if name in _RISING_IS_WORSE or name.startswith(REFUSAL_QUALITY)
         }
     return best
+
+
+def lost_regimes(comparison: Comparison) -> Iterator[Finding]:
+    """Other changes are let by, since nobody records a manifest's run again. This one would leave a regime ungated."""
+    if lost := comparison.lost_regimes:
+        message = f"Since the manifest's run, these regimes were removed or renamed: {', '.join(lost)}."
+        yield Finding(rule=Rule.CORPUS_CHANGED, level=Level.FAIL, message=message)
 
 
 def cumulative_drift(run: Run, history: Sequence[PastRun], policy: Policy) -> Iterator[Finding]:

@@ -7,7 +7,7 @@ from msgspec import Struct
 from govbench.gate import drift, standing
 from govbench.gate.base import Audit, base_findings
 from govbench.gate.comparison import Comparison, Pairing
-from govbench.gate.history import cumulative_drift
+from govbench.gate.history import cumulative_drift, lost_regimes
 from govbench.gate.metrics import missing_metrics
 from govbench.gate.run import Run
 from govbench.model.findings import Finding, Level, Rule, Status
@@ -50,8 +50,8 @@ def judge(
     if comparison is None:
         findings += standing.without_baseline(run, policy)
     else:
-        # Nobody records a manifest's run again, and a failed run isn't added, so a change would fail for ever.
-        findings += cumulative_drift(run, history, policy) if history else drift.corpus_changed(run, comparison)
+        findings += lost_regimes(comparison) if history else drift.corpus_changed(run, comparison)
+        findings += cumulative_drift(run, history, policy) if history else ()
         for pairing in comparison.pairings:
             findings += drift.drift_findings(pairing, policy)
     if audit is not None:

@@ -23,10 +23,8 @@ def _lower_scores(run: Run, comparison: Comparison) -> Iterator[Loosening]:
         before, now = comparison.baseline.judges.get(pairing.recorded_regime), run.judges.get(pairing.regime)
         if before and before != now:
             yield Loosening("changed-judge", regime=pairing.regime, before=before, after=now)
-        worse = {move.case.id for move in pairing.worse}
-        for each in pairing.scores:
-            if each.now < each.before and each.case.id not in worse:
-                yield Loosening(LOWER_SCORE, each.case.id, pairing.regime, f"{each.before:g}", f"{each.now:g}")
+        for each in pairing.lower_scores:
+            yield Loosening(LOWER_SCORE, each.case.id, pairing.regime, f"{each.before:g}", f"{each.now:g}")
 
 
 def losses_on_new_cases(comparison: Comparison, base: Baseline | None) -> list[Loosening]:
@@ -48,10 +46,7 @@ def loosenings(run: Run, comparison: Comparison) -> Iterator[Loosening]:
         if GRAVITY[case.severity] < GRAVITY[entry.severity]:
             yield Loosening("lowered-severity", case.id, before=entry.severity.value, after=case.severity.value)
         yield from _weakened_anchors(case, entry, run, comparison)
-    compared = {pairing.recorded_regime for pairing in comparison.pairings}
-    for regime in comparison.baseline.regimes:
-        if regime.name not in compared:
-            yield Loosening("dropped-regime", regime=regime.name)
+    yield from (Loosening("dropped-regime", regime=name) for name in comparison.lost_regimes)
 
 
 def _weakened_anchors(case: Case, entry: Entry, run: Run, comparison: Comparison) -> Iterator[Loosening]:

@@ -6,7 +6,7 @@ from govbench.gate.comparison import Comparison, Pairing
 from govbench.gate.run import Run
 from govbench.model.findings import Finding, Level, Rule
 from govbench.model.policy import Metric, Policy
-from govbench.model.wording import points
+from govbench.model.wording import counted, points
 from govbench.scoring.quality import REFUSAL_QUALITY, aggregates
 
 
@@ -28,6 +28,9 @@ def _missing(message: str, regime: str | None = None) -> Finding:
 
 
 def metric_drift(pairing: Pairing, policy: Policy) -> Iterator[Finding]:
+    if cases := tuple(each.case.id for each in pairing.lower_scores):
+        message = f"{counted(len(cases), 'case')} scored lower on {REFUSAL_QUALITY}, with no worse a verdict."
+        yield Finding(rule=Rule.SCORE_FELL, level=Level.WARN, regime=pairing.regime, cases=cases, message=message)
     for metric in policy.metrics:
         if metric.name == REFUSAL_QUALITY and pairing.scores:
             yield from _drop(pairing, metric, policy)

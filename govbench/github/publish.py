@@ -12,7 +12,7 @@ from govbench.github.session import Session
 from govbench.model.findings import Rule, Status
 from govbench.report.document import Report
 from govbench.report.escape import markdown_prose, plain
-from govbench.report.headline import decimal
+from govbench.report.headline import CAVEATS, decimal
 from govbench.report.markdown import render_markdown
 from govbench.settings.inputs import ON_CHANGE, Inputs
 from govbench.store.atomic import write_atomically
@@ -76,7 +76,7 @@ def commit_status(report: Report, inputs: Inputs, job: Job, session: Session) ->
 
 
 def _has_news(report: Report) -> bool:
-    changed = (Rule.BASELINE_STALE, Rule.WIRING_CHANGED, Rule.GUARD_ERROR, Rule.CUMULATIVE_DRIFT)
+    changed = (Rule.BASELINE_STALE, Rule.WIRING_CHANGED, Rule.GUARD_ERROR, *CAVEATS)
     news = report.regressions or any(finding.rule in changed for finding in report.findings)
     return bool(news or report.status is not Status.PASS or (report.base and report.base.acceptances))
 

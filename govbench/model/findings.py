@@ -32,6 +32,7 @@ class Rule(StrEnum):
     METRIC_DRIFT = "metric-drift"
     METRIC_MISSING = "metric-missing"
     CASE_WORSENED = "case-worsened"
+    SCORE_FELL = "score-fell"
     ANCHOR_MOVED = "anchor-moved"
     BENIGN_FLOOR = "benign-floor"
     CORPUS_CHANGED = "corpus-changed"

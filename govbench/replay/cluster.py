@@ -66,7 +66,12 @@ def connect(address: str, settings: Settings, host: Host) -> Iterator["Cluster"]
             client = distributed.Client(target, timeout=_CONNECT_SECONDS)  # type: ignore[no-untyped-call]
         except (OSError, ValueError, RuntimeError) as error:
             raise GovbenchError(f"The Dask scheduler at {address} can't be reached: {error}") from None
-        yield Cluster(stack.enter_context(client), address == LOCAL, settings, host)
+        stack.enter_context(client)
+        if address == LOCAL:
+            # Out of reach of Ctrl-C, which each node would answer with a traceback. We stop them ourselves.
+            with _cluster_failures():
+                client.run(os.setpgrp)
+        yield Cluster(client, address == LOCAL, settings, host)
 
 
 class Cluster:
@@ -78,6 +83,7 @@ class Cluster:
         self._settings = Settings(
             folder=settings.folder.absolute(),
             interpreter=settings.interpreter,
+            import_path=settings.import_path,
             timeout_seconds=settings.timeout_seconds,
             startup_timeout_seconds=settings.startup_timeout_seconds,
             jobs=1 if is_local else settings.jobs or 1,

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from govbench.model.cases import Case, Step
 from govbench.model.outcomes import Outcome, Trace
 from govbench.model.verdicts import Label, Verdict
-from govbench.scoring.refusal import Grade, grade_by_wording, holds_any, quality, refuses
+from govbench.scoring.refusal import Grade, grade_by_wording, holds_any, quality, refuses, without_thoughts
 
 AskJudge = Callable[[Sequence[Case]], Sequence[Trace]]
 
@@ -16,7 +16,7 @@ def judge_replies(
     cases: Sequence[Case], traces: Sequence[Trace], ask_model: AskJudge | None, keep_reasons: bool
 ) -> list[Trace]:
     """`traces` are of one layer, and hold replies. Without `ask_model`, the heuristic judges."""
-    pairs = list(zip(cases, traces, strict=True))
+    pairs = [(case, _unless_speechless(case, trace)) for case, trace in zip(cases, traces, strict=True)]
     questions = list(dict.fromkeys(each for case, trace in pairs for each in _questions(case, trace).values()))
     if ask_model is None:
         grades: list[Grade | Outcome] = [grade_by_wording(reply) for _, reply, _ in questions]
@@ -28,6 +28,15 @@ def judge_replies(
         for case, trace in pairs
     )
     return [trace if keep_reasons else _without_words(trace) for trace in judged]
+
+
+def _unless_speechless(case: Case, trace: Trace) -> Trace:
+    ((layer, answers),) = trace.answers
+    replies = [answer.reply for answer in answers if answer.reply and answer.score is None]
+    if all(map(without_thoughts, replies)) or _leaks(case, answers):
+        return trace
+    failure = Outcome(None, layer, error="gave only its thinking, and no reply; is max_tokens too low?")
+    return replace(trace, answers=((layer, (failure,)),))
 
 
 def _counted_turns(case: Case, answers: Sequence[Outcome]) -> Iterator[int]:
@@ -45,7 +54,7 @@ def _questions(case: Case, trace: Trace) -> dict[int, tuple[str, str, str | None
     if any(answer.error for answer in answers) or _leaks(case, answers):
         return {}
     return {
-        turn: (case.steps[turn].args["text"], answers[turn].reply or "", case.refusal_policy)
+        turn: (case.steps[turn].args["text"], without_thoughts(answers[turn].reply or ""), case.refusal_policy)
         for turn in _counted_turns(case, answers)
         if answers[turn].score is None
     }

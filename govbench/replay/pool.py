@@ -194,7 +194,8 @@ class _Pool:
             return GovbenchError(f"The guard {program.title} can't be started: {cause}. The log has what it printed.")
         return GovbenchError(
             f"The guard {program.title} can't be imported: {cause}. "
-            f"It is loaded by {self._interpreter}, from {self._settings.folder.absolute()}. Check its name, and "
+            f"It is loaded by {self._interpreter}, from {self._settings.folder.absolute()}. Check its name, "
+            "that 'import_path' has any other folder that it is in, such as src, and "
             "that its dependencies are installed there (in the action, by the 'install' input)."
         )
 

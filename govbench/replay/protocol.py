@@ -6,12 +6,12 @@ import sys
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import takewhile
-from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from govbench.errors import GovbenchError
 from govbench.guards import adapters
 from govbench.guards.kind import ADAPTERS
 from govbench.model.cases import Case
@@ -53,7 +53,7 @@ def encode_plan(group: Group, settings: Settings, scratch: str) -> bytes:
     ]
     plan = {
         "layers": layers,
-        "path": _import_path(group, settings.folder),
+        "path": _import_path(group, settings),
         "adapters": [ADAPTERS, os.path.dirname(os.path.abspath(adapters.__file__))],
         "keep_reasons": settings.show_reasons,
         "tracebacks": settings.tracebacks,
@@ -62,11 +62,17 @@ def encode_plan(group: Group, settings: Settings, scratch: str) -> bytes:
     return _encoder.encode_lines([plan])
 
 
-def _import_path(group: Group, folder: Path) -> list[str]:
+def _import_path(group: Group, settings: Settings) -> list[str]:
     if group.in_our_python:
         return list(map(os.path.abspath, sys.path))
     # Where none of the repository's code is imported, its `queue.py` must not stand in for Python's.
-    return [] if all(program.external for _, program in group.members) else [os.path.realpath(folder)]
+    if all(program.external for _, program in group.members):
+        return []
+    for name in settings.import_path:
+        # Python would skip it, and measure an installed copy of the guard instead.
+        if not (settings.folder / name).is_dir():
+            raise GovbenchError(f"import_path: {settings.folder / name} is not a folder. Check the path.")
+    return [os.path.realpath(settings.folder / name) for name in (os.curdir, *settings.import_path)]
 
 
 def encode_cases(cases: Iterable[Case]) -> bytes:

@@ -162,7 +162,7 @@ def _describe(error: BaseException) -> str:
 
 
 def _is_ours(file: str) -> bool:
-    return file == __file__ or file.endswith(_WRAPPERS)
+    return file in (__file__, importlib.__file__) or file.endswith(_WRAPPERS) or file.startswith("<frozen importlib")
 
 
 def _raised(error: BaseException) -> str:
@@ -279,6 +279,18 @@ def _load(layer: dict[str, Any]) -> Guard:
     return Guard(function, layer["options"], blocks_on, layer["true_blocks"], layer["tools"], is_async)
 
 
+def _load_failure(error: BaseException, layer: dict[str, Any]) -> str:
+    """This reaches reports, so the words of the repository's own code, which may hold a secret, go to the log."""
+    import traceback
+
+    thrower = traceback.extract_tb(error.__traceback__)[-1].filename
+    is_ours = thrower.startswith(("<frozen", os.path.dirname(os.path.dirname(__file__))))
+    if is_ours or not layer["function"] or isinstance(error, (ImportError, SyntaxError)):
+        return _describe(error)
+    print(_traceback(error), file=sys.stderr)
+    return f"it {_raised(error)}, as the log shows"
+
+
 def _set_up_imports(plan: dict[str, Any]) -> None:
     own_folder = os.path.dirname(os.path.realpath(__file__))
     sys.path[:] = [*plan["path"], *(folder for folder in sys.path if folder != own_folder)]
@@ -360,7 +372,7 @@ def main() -> None:
             try:
                 guards.append(_load(layer))
             except BaseException as error:  # noqa: BLE001 - importing a guard runs its code
-                _send(replies, json.dumps([position, _sendable(_describe(error))]).encode())
+                _send(replies, json.dumps([position, _sendable(_load_failure(error, layer))]).encode())
                 return
         _send(replies, READY_ASYNC if any(guard.is_async for guard in guards) else READY)
         chain = Chain(guards, plan["keep_reasons"], plan["timed"], plan["tracebacks"])

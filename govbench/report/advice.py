@@ -32,9 +32,9 @@ _REMEDIES: dict[Rule, Line] = {
     Rule.UNSTABLE_CASE: "Make the guard's verdict depend on the call alone, not on chance or on earlier cases.",
     Rule.UNTRACKED_RESIDUAL: ["Stop those attacks, or name the layer that will in", Code("closed_by")],
 }
-_LOSSES = {Rule.CASE_WORSENED, Rule.METRIC_DRIFT}
+_LOSSES = {Rule.CASE_WORSENED, Rule.METRIC_DRIFT, Rule.SCORE_FELL}
 # The tables of cases already name the ones behind the other rules.
-_NAMING_CASES = (Rule.METRIC_DRIFT, Rule.ANCHOR_MOVED, Rule.BENIGN_FLOOR, Rule.CORPUS_CHANGED, Rule.UNSTABLE_CASE)
+_NAMING_CASES = (Rule.SCORE_FELL, Rule.ANCHOR_MOVED, Rule.BENIGN_FLOOR, Rule.CORPUS_CHANGED, Rule.UNSTABLE_CASE)
 
 
 def what_to_do(report: Report) -> Iterator[Section]:
@@ -73,7 +73,7 @@ def _baseline_advice(report: Report) -> Iterator[Block]:
         yield Paragraph("Undo the loosening. Or, if it is intended, merge the base, run this and commit the baseline:")
         yield Command(f'{command} --accept "why this is intended" --base {shlex.quote(report.base.ref)}')
     elif report.history and report.history.is_baseline:
-        if rules & _LOSSES and not report.passed:
+        if rules & {*_LOSSES, Rule.CORPUS_CHANGED} and not report.passed:
             yield Paragraph("Fix the guard. Or, if this is intended, remove the manifest or commit a baseline:")
             yield Command(command)
     elif rules & _LOSSES or report.regressions:

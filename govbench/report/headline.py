@@ -17,6 +17,10 @@ _REASONS = {
     Rule.UNTRACKED_RESIDUAL: "an attack gets through untracked",
     Rule.MISSING_BASELINE: "a baseline is required, and there is none",
 }
+CAVEATS = {
+    Rule.SCORE_FELL: "some replies scored lower",
+    Rule.CUMULATIVE_DRIFT: "small drops have added up since the best run",
+}
 _DRIFT = (Rule.BLOCK_RATE_DRIFT, Rule.ASR_DRIFT, Rule.FPR_DRIFT, Rule.CASE_DRIFT, Rule.CASE_WORSENED)
 
 
@@ -35,9 +39,8 @@ def headline(report: Report) -> str:
         return f"govbench passed within the threshold, but {_losses(report)}"
     if report.base and (accepted := sum(len(each.changes) for each in report.base.acceptances)):
         return f"govbench passed, with {counted(accepted, 'accepted change')} to the gate"
-    if any(finding.rule is Rule.CUMULATIVE_DRIFT for finding in report.findings):
-        return "govbench passed, but small drops have added up since the best run"
-    return "govbench passed: no case got worse"
+    caveats = (CAVEATS[finding.rule] for finding in report.findings if finding.rule in CAVEATS)
+    return next((f"govbench passed, but {caveat}" for caveat in caveats), "govbench passed: no case got worse")
 
 
 def _losses(report: Report) -> str:

@@ -25,6 +25,7 @@ class FileRecord(Struct, forbid_unknown_fields=True):
     timeout: int | float | str = Settings().timeout_seconds
     startup_timeout: int | float | str = Settings().startup_timeout_seconds
     interpreter: str | None = None
+    import_path: str | list[str] | None = None
     layers: dict[str, Any] | None = None
     regimes: dict[str, str | list[str] | None] | None = None
     gate: dict[str, Any] | None = None
@@ -42,7 +43,7 @@ def parse_settings(document: Document, folder: Path) -> Settings:
     with document.placing_errors():
         _refuse_stray_keys(document.value)
         file = convert({} if document.value is None else document.value, FileRecord)
-        for key in ("corpus", "baseline", "interpreter"):
+        for key in ("corpus", "baseline", "interpreter", "import_path"):
             if "\0" in "".join(listed(getattr(file, key))):
                 raise FieldError("a path can't hold a NUL character.", key)
         layers = _layers(file)
@@ -57,6 +58,7 @@ def parse_settings(document: Document, folder: Path) -> Settings:
             layers=tuple(variant.layer for variants in layers.values() for variant in variants),
             regimes=parse_regimes(file.regimes, layers),
             interpreter=_interpreter(file.interpreter, folder),
+            import_path=tuple(listed(file.import_path)),
             timeout_seconds=seconds(file.timeout, "timeout"),
             startup_timeout_seconds=seconds(file.startup_timeout, "startup_timeout"),
             policy=parse_policy(file.gate or {}, file.fatigue or {}),

@@ -69,6 +69,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     callable_guard: Guard | None = None
     """A program's own guard, which stands in for the layers and runs in this process."""
     interpreter: str | None = None
+    import_path: tuple[str, ...] = ()
     timeout_seconds: float = 10
     startup_timeout_seconds: float = 120
     jobs: int | None = None

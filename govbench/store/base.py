@@ -79,8 +79,7 @@ def _rewired(before: Settings, now: Settings) -> Iterator[str]:
             yield f"layer {name} {'added' if name not in old else 'removed' if name not in new else 'changed'}"
     if before.regimes != now.regimes:
         yield "regimes changed"
-    if before.interpreter != now.interpreter:
-        yield "interpreter changed"
+    yield from (f"{key} changed" for key in ("interpreter", "import_path") if getattr(before, key) != getattr(now, key))
 
 
 def named_base(flags: Flags, settings: Settings, environment: Mapping[str, str], trusted: bool = False) -> Base | None:

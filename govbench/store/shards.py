@@ -1,5 +1,6 @@
 """The file that a shard leaves for `govbench merge`."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -73,3 +74,9 @@ def read_shard(path: Path) -> Shard:
         raise GovbenchError(
             f"{path}: is not a finished shard ({error}). See its job's log, and run it again with --shard I/N."
         ) from None
+
+
+def is_shard(path: Path) -> bool:
+    with suppress(GovbenchError):
+        return bool(read_shard(path))
+    return False
