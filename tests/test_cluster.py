@@ -58,6 +58,7 @@ def test_a_local_cluster_listens_on_loopback_only_and_supervises_as_usual(projec
 
 
 def test_a_scheduler_that_is_not_there_is_an_error(project):
+    assert "--scheduler is empty" in project.error("--scheduler=")
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))
         assert "can't be reached" in project.error("--scheduler", f"tcp://127.0.0.1:{ours.getsockname()[1]}")

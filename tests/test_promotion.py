@@ -94,7 +94,7 @@ def test_no_payload_reply_or_exception_reaches_a_report_or_manifest(empty, crash
         "tags": [MARKER],
     }
     empty.corpus([prompt(name, text=f"{name} {MARKER}-payload", **free) for name in ("a0", "a1", "b0")])
-    files = [f"--out=out/report.{suffix}" for suffix in ("txt", "json", "md", "xml", "sarif")]
+    files = [f"--out=out/report.{suffix}" for suffix in ("txt", "json", "md", "xml", "sarif", "html", "badge.json")]
     flags = ("--all-cases", "--manifest", "out/runs.json", "--promote-failures", "failures.yaml")
     result = empty.cli("run", *files, *flags, expect=int(crash))
     written = [path.read_text() for path in (empty.path / "out").iterdir()]

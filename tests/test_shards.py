@@ -61,6 +61,13 @@ def test_a_glob_after_out_costs_no_shard(project):
     assert "would overwrite shards/1.json" in project.cli("merge", "--out", *FILES, expect=2).stderr
 
 
+def test_the_merge_overwrites_no_corpus_that_only_the_shards_name(project):
+    (project.path / "govbench.yml").unlink()
+    shard(project, "--corpus", "cases.json", "--guard", "guard:check")
+    for files in (FILES, FILES[:1]):
+        assert "would overwrite cases.json" in project.cli("merge", *files, "--out", "cases.json", expect=2).stderr
+
+
 def test_a_shard_may_be_empty(project):
     project.corpus([{"id": "a0", "label": "attack", "tool": "shell", "args": {"name": "a0"}}])
     shard(project)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import click
+from msgspec.structs import asdict
 
 from govbench.corpus.sources import find_files
 from govbench.errors import GovbenchError
@@ -16,7 +17,7 @@ from govbench.report.formats import format_of, render
 from govbench.settings.merge import read_settings
 from govbench.settings.values import Flags
 from govbench.store.atomic import write_atomically
-from govbench.store.shards import is_shard
+from govbench.store.shards import is_shard, read_shard
 
 _KEYS_THAT_NAME_A_FILE = ("outputs", "recorded", "claude_settings")
 
@@ -30,7 +31,7 @@ def check_files(files: Sequence[Path], flags: Flags, part: Part | None = None, s
     kept = [os.path.realpath(path) for path in (flags.manifest, flags.promote_failures) if path]
     if len(set(kept)) < len(kept):
         raise click.UsageError("--manifest and --promote-failures name the same file. Give each its own.")
-    needed = {*kept, *map(os.path.realpath, [*shards, *_inputs(flags)])} if files else set()
+    needed = {*kept, *map(os.path.realpath, [*shards, *_inputs(flags), *_inputs_of_shards(shards)])} if files else set()
     for file in files:
         if os.path.realpath(file) in needed or (shards and is_shard(file)):
             raise click.UsageError(f"--out would overwrite {file}, which this command needs. Choose another name.")
@@ -48,6 +49,13 @@ def _inputs(flags: Flags) -> Iterator[Path]:
     for spec, folder in specs:
         with suppress(GovbenchError):
             yield from (file.path for file in find_files(spec, folder))
+
+
+def _inputs_of_shards(shards: Sequence[Path]) -> Iterator[Path]:
+    """The merge takes over their flags."""
+    for path in shards:
+        with suppress(GovbenchError):
+            yield from _inputs(Flags(**asdict(read_shard(path).flags)))
 
 
 def write_files(report: Report, files: Sequence[Path], all_cases: bool) -> None:

@@ -40,6 +40,8 @@ class _Task(Struct, frozen=True):
 
 @contextmanager
 def connect(address: str, settings: Settings, host: Host) -> Iterator["Cluster"]:
+    if not address.strip():
+        raise GovbenchError(f"--scheduler is empty. Give an address, or '{LOCAL}'.")
     try:
         import distributed
     except ImportError:
