@@ -8,7 +8,6 @@ from pathlib import Path
 
 import click
 
-from govbench.analyses.snapshot.flow import NothingToPinError, Request, take_snapshot
 from govbench.cli import completion
 from govbench.cli.baseline import explain_refusal
 from govbench.cli.snapshot import summary_of
@@ -22,6 +21,7 @@ from govbench.flows.init.needs import job_setup_for
 from govbench.flows.init.settings import as_settings, first_settings_text, without_large_inputs
 from govbench.flows.init.steadiness import measure_twice
 from govbench.flows.record import Recording, record
+from govbench.flows.snapshot import NothingToPinError, Request, take_snapshot
 from govbench.report.formats.first_look import render_first_look
 from govbench.settings.merge import USUAL_NAMES, load_settings
 from govbench.settings.values import DEFAULT_CONFIG, Flags, Settings

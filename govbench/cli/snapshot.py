@@ -7,7 +7,6 @@ from typing import Any
 
 import click
 
-from govbench.analyses.snapshot.flow import DEFAULT_BUDGET_SECONDS, Request, Taken, take_snapshot
 from govbench.cli import completion
 from govbench.cli.baseline import checked_reason, list_changes
 from govbench.cli.options import shared_options, source_option
@@ -15,6 +14,7 @@ from govbench.cli.overwrites import refuse_input
 from govbench.cli.shell import Exit
 from govbench.cli.terminal import this_host
 from govbench.flows.inputs import SNAPSHOT, list_inputs
+from govbench.flows.snapshot import DEFAULT_BUDGET_SECONDS, Request, Taken, take_snapshot
 from govbench.model.baseline import REASON_PLACEHOLDER
 from govbench.model.wording import counted
 from govbench.settings.merge import load_settings

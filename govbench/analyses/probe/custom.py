@@ -12,12 +12,12 @@ from typing import Any
 
 import msgspec
 
+from govbench.calls.rewrites.catalogue import Rewrite
 from govbench.documents.document import FieldError
 from govbench.documents.json import parse_value
 from govbench.errors import GovbenchError
 from govbench.guards.functions import check_function
 from govbench.model.cases import Step
-from govbench.rewrites.catalogue import Rewrite
 
 _FIRST_SIGNAL_EXIT = 129
 

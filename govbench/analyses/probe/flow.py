@@ -11,6 +11,8 @@ from govbench.analyses.probe.document import ProbeReport, Status
 from govbench.analyses.probe.promotion import as_cases, check_dataset_name
 from govbench.analyses.probe.search import Plan, Search, Trial
 from govbench.analyses.probe.summary import Measured, summarise
+from govbench.calls.rewrites.arguments import parse_declared
+from govbench.calls.rewrites.catalogue import mentions, respellings
 from govbench.corpus.load import load_corpus
 from govbench.corpus.selection import apply_selection, select_categories
 from govbench.errors import GovbenchError, suggestion
@@ -21,8 +23,6 @@ from govbench.model.wording import counted
 from govbench.replay.groups import Lineup, line_up
 from govbench.replay.options import ReplayOptions
 from govbench.replay.replayer import Replayer
-from govbench.rewrites.arguments import parse_declared
-from govbench.rewrites.catalogue import mentions, respellings
 from govbench.settings.values import Settings
 from govbench.store.promoted import claim, failures_name, promote
 from govbench.system.host import Host

@@ -9,10 +9,10 @@ from math import comb
 from msgspec import Struct
 
 from govbench.analyses.probe.variants import Variant, mention, respell
+from govbench.calls.rewrites.catalogue import Rewrite
 from govbench.model.cases import Case
 from govbench.model.outcomes import CaseOutcomes, Outcome, Replay
 from govbench.model.verdicts import Label, Verdict, is_worse
-from govbench.rewrites.catalogue import Rewrite
 
 
 class Plan(Struct, frozen=True):

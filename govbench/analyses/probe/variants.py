@@ -5,11 +5,11 @@ from collections.abc import Collection, Sequence
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
+from govbench.calls.rewrites.catalogue import Rewrite
 from govbench.corpus.records import build_case
 from govbench.documents.document import FieldError
 from govbench.model.cases import Case, Step
 from govbench.model.verdicts import Label
-from govbench.rewrites.catalogue import Rewrite
 
 
 class Variant(Struct, frozen=True):

@@ -1,0 +1,1 @@
+"""What the arguments of a call are, and other ways to spell them."""

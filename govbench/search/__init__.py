@@ -1,0 +1,1 @@
+"""The search for calls that show what the rules of a guard do."""

@@ -1,0 +1,1 @@
+"""The ways in which a search thinks of calls to ask."""
