@@ -1,15 +1,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench conformance docs schemas test-container
+.PHONY: demo test test-quick lint bench conformance docs schemas test-container
 
 demo: .venv/installed
 	@$(BIN)/govbench demo
+
+# Without bytecode, each of pytest's workers would compile the tests again, and each guard's process our code.
+test test-quick: export PYTHONDONTWRITEBYTECODE :=
 
 # More workers than a small machine has cores, because many tests wait for a time-out.
 test: .venv/installed-dev .cache/frameworks/installed $(if $(shell command -v npm),examples/claude-code/node_modules)
 	@$(BIN)/python -m compileall -q govbench
 	$(BIN)/pytest -n 4 --dist worksteal
+
+test-quick: .venv/installed-dev
+	$(BIN)/pytest -n 2 --dist worksteal --quick tests/unit
 
 bench: .venv/installed-dev .cache/frameworks/installed
 	$(BIN)/python benchmarks/speed.py
@@ -18,7 +24,7 @@ bench: .venv/installed-dev .cache/frameworks/installed
 conformance: .venv/installed-dev
 	cd conformance && npm install --silent --ignore-scripts --no-audit --no-fund --no-package-lock
 	unshare -rn sh -c 'ip link set lo up && $(BIN)/python conformance/record.py $(AGENTS)'
-	$(BIN)/pytest tests/unit/guards/test_conformance.py
+	$(BIN)/pytest tests/layers/test_conformance.py
 
 docs: .venv/installed-dev
 	$(BIN)/python docs/generate.py

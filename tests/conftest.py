@@ -7,8 +7,11 @@ from support.github import GitHub
 from support.project import Project, cases, clean_environment
 from support.scripted import Service
 
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
-settings.load_profile("seeded")
+
+def pytest_configure(config):
+    examples = 30 if config.getoption("quick") else 150
+    settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=examples, database=None)
+    settings.load_profile("seeded")
 
 
 @pytest.fixture
