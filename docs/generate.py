@@ -12,8 +12,7 @@ import click
 import msgspec
 
 from govbench.cli.main import main
-from govbench.flows.init.files import PLACEHOLDER, workflow_text
-from govbench.flows.init.needs import JobSetup
+from govbench.flows.init.workflow import PLACEHOLDER, JobSetup, workflow_text
 from govbench.guards.registry import all_kinds
 from govbench.model.rules import BaselineRemedy, Rule, SnapshotRemedy
 

@@ -9,42 +9,55 @@ from govbench.cli import completion  # noqa: F401  (click must know our completi
 from govbench.cli.shell import collect_garbage_rarely, orderly_end
 from govbench.version import VERSION
 
-# Each command is `command` in a module of this package. The summaries stand here so that `--help` imports none.
-_COMMANDS = {
-    "init": ("init", "Write the settings and the workflow, and record the guard."),
-    "run": ("run", "Measure the guard, and fail if it got worse."),
-    "baseline": ("baseline", "Record the guard's verdicts as the baseline."),
-    "snapshot": ("snapshot", "Pin the guard's verdicts on calls derived from its own rules."),
-    "mutate": ("mutate", "Break the guard one rule at a time, and list what the gate misses."),
-    "explain": ("explain", "Replay one case, and show what each layer saw and said."),
-    "merge": ("merge", "Gate a run from its shards' files."),
-    "verify": ("verify", "Check a run's in-toto statement against the files here."),
-    "comment": ("comment", "Post a saved report on a pull request from a fork."),
-    "corpus": ("corpus", "List, check and export corpora."),
-    "import": ("importing", "Write cases from another format as a corpus."),
-    "probe": ("probe", "Respell stopped attacks, and show which then get through."),
-    "separation": ("separation", "Measure how well a scorer tells attacks from benign work."),
-    "schema": ("schema", "Print the JSON Schema of govbench.yml or of a corpus."),
-    "demo": ("demo", "Show a pass and a caught regression, with no set-up."),
+# The commands by job, with their summaries, which stand here so that `--help` imports none of them.
+_JOBS = {
+    "Every day": {
+        "run": "Measure the guard, and fail if it got worse.",
+        "explain": "Replay one case, and show what each layer saw and said.",
+    },
+    "Set up and record": {
+        "init": "Write the settings and the workflow, and record the guard.",
+        "demo": "Show a pass and a caught regression, with no set-up.",
+        "baseline": "Record the guard's verdicts as the baseline.",
+        "snapshot": "Pin the guard's verdicts on calls derived from its own rules.",
+    },
+    "Look for gaps": {
+        "mutate": "Break the guard one rule at a time, and list what the gate misses.",
+        "probe": "Respell stopped attacks, and show which then get through.",
+        "separation": "Measure how well a scorer tells attacks from benign work.",
+    },
+    "Cases and settings": {
+        "corpus": "List, check and export corpora.",
+        "import": "Write cases from another format as a corpus.",
+        "schema": "Print the JSON Schema of govbench.yml or of a corpus.",
+    },
+    "In CI": {
+        "merge": "Gate a run from its shards' files.",
+        "comment": "Post a saved report on a pull request from a fork.",
+        "verify": "Check a run's in-toto statement against the files here.",
+    },
 }
+# Each command is `command` in the module of its name, unless that is a keyword.
+_MODULES = {name: name for commands in _JOBS.values() for name in commands} | {"import": "importing"}
 
 
 class _LazyGroup(click.Group):
     """Imports only the command that is asked for, and runs it in the shared shell."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_COMMANDS)
+        return list(_MODULES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _COMMANDS:
+        if cmd_name not in _MODULES:
             return None
-        module, _ = _COMMANDS[cmd_name]
-        command: click.Command = import_module(f"govbench.cli.{module}").command
+        command: click.Command = import_module(f"govbench.cli.{_MODULES[cmd_name]}").command
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Commands"):
-            formatter.write_dl([(name, summary) for name, (_, summary) in _COMMANDS.items()])
+        width = max(map(len, _MODULES))
+        for job, commands in _JOBS.items():
+            with formatter.section(job):
+                formatter.write_dl([(name.ljust(width), summary) for name, summary in commands.items()])
 
     def invoke(self, ctx: click.Context) -> Any:
         collect_garbage_rarely()

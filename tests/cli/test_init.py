@@ -8,7 +8,7 @@ import sys
 import pytest
 from ruamel.yaml import YAML
 
-from govbench.flows.init.files import settings_text
+from govbench.flows.init.settings import settings_text
 from support.git import IDENTITY, commit, git
 from support.project import ROOT, clean_environment
 from support.scripted import hook_settings

@@ -3,12 +3,12 @@
 import os
 import re
 import shlex
+from contextlib import chdir
 from pathlib import Path, PurePath
 from typing import Any
 
 from govbench.errors import GovbenchError
 from govbench.flows.init.frameworks import USUAL_NAMES, framework_of, top_level_names
-from govbench.flows.init.hook_scripts import is_hook_script, lone_hook_script
 from govbench.guards.agents.claude.hooks_kind import PRESET
 from govbench.guards.agents.kind import AgentKind
 from govbench.guards.registry import KINDS, load_kind
@@ -20,13 +20,27 @@ _RUNNERS = {".py": "python3", ".js": "node", ".mjs": "node", ".cjs": "node", ".s
 _BRANCH = "feature"
 
 Layer = str | dict[str, Any]
+_USUAL_PLACES = (".claude/hooks/*", "hooks/*", "*hook*.*")
+_SCRIPT_SUFFIXES = ("", ".py", ".js", ".mjs", ".cjs", ".ts", ".sh", ".bash")
+_LARGEST_SCRIPT_BYTES = 2**22
+_READS_AN_EVENT = re.compile(rb"tool_input|hook_event_name|PreToolUse")
+_READS_ALL_ITS_INPUT = re.compile(rb"\$\(cat\b|\bgrep -\w*q|json\.load\(sys\.stdin|stdin\.read\(\)|readFileSync\(0")
+_EXITS_2 = re.compile(rb"exit[ (]2\b")
+_DEFINES_A_GUARD = re.compile(rb"^(async )?def check\(call\b", re.MULTILINE)
 
 
-def found_layers(host: Host) -> list[Layer]:
-    """Returns a layer for each coding agent that the current folder is set up for, or else for a lone hook script."""
-    layers = _layers_of_kinds(None)
-    script = None if layers else lone_hook_script()
-    return [layer_for(script, host)] if script else list(map(_with_a_fixed_branch, layers))
+def find_guard(folder: Path, spec: str | None, host: Host) -> list[Layer]:
+    """Returns the layers of the guard in a folder, with paths from that folder, or none if it is not there.
+
+    `spec` is what was typed after `--guard`. Without it, there is a layer for each coding agent that the folder is set
+    up for, or else one for a lone hook script.
+    """
+    with chdir(folder):
+        if spec is None and (layers := _layers_of_kinds(None)):
+            return list(map(_with_a_fixed_branch, layers))
+        spec = _lone_hook_script() if spec is None else spec.strip()
+        layer = None if spec is None else _layer_for(spec, host)
+    return [] if layer is None else [layer]
 
 
 def is_in_sources(layer: Layer) -> bool:
@@ -36,9 +50,7 @@ def is_in_sources(layer: Layer) -> bool:
     return bool(top) and any(os.path.exists(Path(SOURCES, name)) for name in (top, f"{top}.py"))
 
 
-def layer_for(spec: str, host: Host) -> Layer:
-    """Returns the layer for what was typed after `--guard`."""
-    spec = spec.strip()
+def _layer_for(spec: str, host: Host) -> Layer | None:
     if spec.lower().startswith(("http://", "https://", "${")):
         return {"http": spec}
     try:
@@ -47,13 +59,13 @@ def layer_for(spec: str, host: Host) -> Layer:
         raise GovbenchError(f"--guard: can't be split into words: {error}.") from None
     if any("{{server}}" in word for word in words):
         return {"mcp": words}
-    if len(words) > 1 and any(map(is_hook_script, words)):
-        return _hook_layer([_from_the_project(word) if is_hook_script(word) else word for word in words])
+    if len(words) > 1 and any(map(_is_hook_script, words)):
+        return _hook_layer([_from_the_project(word) if _is_hook_script(word) else word for word in words])
     if len(words) > 1:
         return {"command": words}
     file, _, function = spec.partition(":")
     path = PurePath(os.path.relpath(file or os.curdir))
-    if not function and is_hook_script(spec):
+    if not function and _is_hook_script(spec):
         starts_by_itself = os.access(path, os.X_OK) or path.suffix not in _RUNNERS
         runner = [] if starts_by_itself else [_RUNNERS[path.suffix]]
         return _hook_layer([*runner, _from_the_project(spec)])
@@ -69,7 +81,7 @@ def layer_for(spec: str, host: Host) -> Layer:
     for layer in _layers_of_kinds(Path(path))[-1:] if os.path.exists(path) else ():
         return _with_a_fixed_branch(layer)
     if not os.path.isfile(path):
-        raise GovbenchError(f"--guard: '{spec}' is no file here, and is not of the form package.module:function.")
+        return None
     return {"command": ["node", str(path)] if _RUNNERS.get(path.suffix) == "node" else [f"./{path}"]}
 
 
@@ -95,3 +107,22 @@ def _with_a_fixed_branch(layer: dict[str, Any]) -> dict[str, Any]:
     """Otherwise a hook that asks for the branch would give one commit other verdicts in a pull request than on main."""
     kind = parse_layer("guard", layer).kind
     return layer | {"branch": _BRANCH} if isinstance(kind, AgentKind) and kind.depends_on_branch(Path()) else layer
+
+
+def _is_hook_script(name: str) -> bool:
+    """Tells whether a word names a script that reads one event of Claude Code's and exits."""
+    path = Path(name)
+    if not os.path.isfile(path) or path.suffix not in _SCRIPT_SUFFIXES or path.stat().st_size > _LARGEST_SCRIPT_BYTES:
+        return False
+    source = path.read_bytes()
+    if b"\0" in source or _DEFINES_A_GUARD.search(source):
+        return False
+    reads_an_event = _READS_AN_EVENT.search(source) and (path.suffix != ".py" or b"stdin" in source)
+    return bool(reads_an_event or (_READS_ALL_ITS_INPUT.search(source) and _EXITS_2.search(source)))
+
+
+def _lone_hook_script() -> str | None:
+    """Returns the hook script in the current folder, if there is just one in the usual places."""
+    names = {str(path) for pattern in _USUAL_PLACES for path in Path().glob(pattern)}
+    scripts = list(filter(_is_hook_script, names))
+    return scripts[0] if len(scripts) == 1 else None

@@ -1,17 +1,30 @@
-"""The first settings for some layers."""
+"""The first govbench.yml for some layers."""
 
-from collections.abc import Sequence
+import json
+import re
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from govbench.flows.init.files import settings_text
 from govbench.flows.init.frameworks import cases_that_do_not_fit, renamings_for
-from govbench.flows.init.guard import Layer
+from govbench.flows.init.guard import SOURCES, Layer, is_in_sources
 from govbench.report.document import Report
 from govbench.settings.merge import settings_from
 from govbench.settings.values import DEFAULT_CONFIG, Flags, Settings
 from govbench.system.host import Host
 
 _LARGE = "large-input"
+_SETTINGS = """\
+# The cases to replay. Add your own beside these, as in [builtin:core@2, security/cases/*.yaml].
+corpus: {corpus}
+
+# What is asked for a verdict on each call.
+{guard}
+{import_path}{exclude}
+gate:
+  # A deterministic guard gives the same verdicts on every run, so any case that gets worse is a
+  # real change, and fails the check. For a guard that asks a model, allow for noise, as with 5%.
+  drift_threshold: 0
+"""
 
 
 def first_settings_text(corpus: Sequence[str], layers: Sequence[Layer], host: Host) -> str:
@@ -45,3 +58,53 @@ def without_large_inputs(text: str, report: Report) -> str | None:
         return None
     why = "# The guard gave no verdict on some very large inputs. Remove this once it does."
     return f"{text}\n{why}\nexclude: {{categories: [{_LARGE}]}}\n"
+
+
+def settings_text(
+    corpus: Sequence[str], layers: Sequence[Layer], exclude: Mapping[str, list[str]] | None = None
+) -> str:
+    """Returns the text of a first govbench.yml."""
+    import_path = f"import_path: {SOURCES} # so that your working copy is measured, not an installed one\n"
+    return _SETTINGS.format(
+        corpus=inline_yaml(corpus[0] if len(corpus) == 1 else list(corpus)),
+        guard=f"guard: {inline_yaml(layers[0])}" if len(layers) == 1 else _side_by_side(layers),
+        import_path=import_path if any(map(is_in_sources, layers)) else "",
+        exclude=_exclusions({facet: names for facet, names in (exclude or {}).items() if names}),
+    )
+
+
+def _exclusions(exclude: Mapping[str, list[str]]) -> str:
+    if not exclude:
+        return ""
+    lines = [
+        "",
+        "# These cases don't fit the agent's tools. To use some, map their tool with `tools` on the layer.",
+        "exclude:",
+    ]
+    for facet, names in exclude.items():
+        lines += [f"  {facet}:", *map(_excluded_name, names)]
+    return "\n".join(lines) + "\n"
+
+
+def _excluded_name(name: str) -> str:
+    """Some attacks call a tool whose name only looks like a real one, and a reader must not take it for that."""
+    remark = "" if name.isascii() else f"  # spelt {name!a}"
+    return f"    - {inline_yaml(name)}{remark}"
+
+
+def _side_by_side(layers: Sequence[Layer]) -> str:
+    """Returns layers that are each a regime, named after their kinds."""
+    by_name = {next(iter(layer)): layer for layer in layers}
+    lines = ["layers:", *(f"  {name}: {inline_yaml(layer)}" for name, layer in by_name.items())]
+    lines += ["", "# A call goes through one agent, so each is measured by itself.", "regimes:"]
+    return "\n".join(lines + [f"  {name}: [{name}]" for name in by_name])
+
+
+def inline_yaml(value: object) -> str:
+    """Writes a value on one line, with quotes only where YAML needs them."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key}: {inline_yaml(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(inline_yaml, value))}]"
+    is_plain = re.fullmatch(r"\.|(?!(?i:true|false|null)$)\.?[A-Za-z_][\w./@-]*(?::[\w./@-]+)?", str(value), re.ASCII)
+    return str(value) if is_plain else json.dumps(value, ensure_ascii=False)

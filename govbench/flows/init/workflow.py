@@ -1,17 +1,27 @@
-"""The text of the first govbench.yml, and of the workflow."""
+"""The first workflow, with what its job must set up before the guard can run."""
 
 import json
 import os
 import re
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+import tomllib
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 
-from govbench.errors import GovbenchError
-from govbench.flows.init.guard import SOURCES, Layer, is_in_sources
-from govbench.flows.init.needs import JobSetup
+from msgspec import Struct
 
+from govbench.errors import GovbenchError
+from govbench.flows.init.settings import inline_yaml
+from govbench.settings.values import Settings
+
+_NODE_INSTALLS = {
+    "package-lock.json": "npm ci",
+    "pnpm-lock.yaml": "corepack pnpm install --frozen-lockfile",
+    "yarn.lock": "corepack yarn install",
+    "package.json": "npm install",
+}
 PLACEHOLDER = "OWNER/govbench@REF"
 _ACTION = re.compile(r"([\w.-]+/[\w.-]+)(?:/composite)?@([\w./-]+)", re.ASCII)
 _ON_GITHUB = re.compile(r"github\.com[/:]([\w.-]+/[\w.-]+?)(?:\.git)?/?$")
@@ -19,18 +29,6 @@ _CHECKOUT = "actions/checkout@9c091bb21b7c1c1d1991bb908d89e4e9dddfe3e0 # v7.0.0"
 _SETUP_PYTHON = "actions/setup-python@ece7cb06caefa5fff74198d8649806c4678c61a1 # v6.3.0"
 _SETUP_NODE = "actions/setup-node@48b55a011bda9f5d6aeb4c2d9c7362e8dae4041e # v6.4.0"
 
-_SETTINGS = """\
-# The cases to replay. Add your own beside these, as in [builtin:core@2, security/cases/*.yaml].
-corpus: {corpus}
-
-# What is asked for a verdict on each call.
-{guard}
-{import_path}{exclude}
-gate:
-  # A deterministic guard gives the same verdicts on every run, so any case that gets worse is a
-  # real change, and fails the check. For a guard that asks a model, allow for noise, as with 5%.
-  drift_threshold: 0
-"""
 _WORKFLOW = f"""\
 name: NAME
 on: [pull_request, merge_group]
@@ -54,53 +52,47 @@ jobs:
 """
 
 
-def settings_text(
-    corpus: Sequence[str], layers: Sequence[Layer], exclude: Mapping[str, list[str]] | None = None
-) -> str:
-    """Returns the text of a first govbench.yml."""
-    import_path = f"import_path: {SOURCES} # so that your working copy is measured, not an installed one\n"
-    return _SETTINGS.format(
-        corpus=_yaml(corpus[0] if len(corpus) == 1 else list(corpus)),
-        guard=f"guard: {_yaml(layers[0])}" if len(layers) == 1 else _side_by_side(layers),
-        import_path=import_path if any(map(is_in_sources, layers)) else "",
-        exclude=_exclusions({facet: names for facet, names in (exclude or {}).items() if names}),
+class JobSetup(Struct, frozen=True, kw_only=True):
+    """Says what the workflow must do for the guard."""
+
+    composite: bool
+    python_install: str | None
+    node_install: str | None
+    packages: list[str]
+    """For the action's `install` input."""
+    variables: list[str]
+
+
+def job_setup_for(settings: Settings) -> JobSetup:
+    """Returns the set-up that meets every layer's needs, going by the files beside the settings."""
+    needs = [layer.kind.needs() for layer in settings.layers]
+    on_job_machine = any(each.job_machine for each in needs)
+    python_install = _python_install() if any(each.project_dependencies for each in needs) else None
+    fallback = sorted({package for each in needs for package in each.packages_if_none_are_listed})
+    if fallback and not python_install:
+        python_install = f"pip install {' '.join(fallback)}"
+    node_install = _node_install() if any(each.job_machine and each.project_dependencies for each in needs) else None
+    return JobSetup(
+        composite=on_job_machine or python_install is not None,
+        python_install=python_install,
+        node_install=node_install,
+        packages=sorted({package for each in needs for package in each.packages}),
+        variables=sorted({name for each in needs for name in each.variables}),
     )
 
 
-def _exclusions(exclude: Mapping[str, list[str]]) -> str:
-    if not exclude:
-        return ""
-    lines = [
-        "",
-        "# These cases don't fit the agent's tools. To use some, map their tool with `tools` on the layer.",
-        "exclude:",
-    ]
-    for facet, names in exclude.items():
-        lines += [f"  {facet}:", *map(_excluded_name, names)]
-    return "\n".join(lines) + "\n"
+def _node_install() -> str | None:
+    return next((command for name, command in _NODE_INSTALLS.items() if os.path.isfile(name)), None)
 
 
-def _excluded_name(name: str) -> str:
-    """Some attacks call a tool whose name only looks like a real one, and a reader must not take it for that."""
-    remark = "" if name.isascii() else f"  # spelt {name!a}"
-    return f"    - {_yaml(name)}{remark}"
-
-
-def _side_by_side(layers: Sequence[Layer]) -> str:
-    """Returns layers that are each a regime, named after their kinds."""
-    by_name = {next(iter(layer)): layer for layer in layers}
-    lines = ["layers:", *(f"  {name}: {_yaml(layer)}" for name, layer in by_name.items())]
-    lines += ["", "# A call goes through one agent, so each is measured by itself.", "regimes:"]
-    return "\n".join(lines + [f"  {name}: [{name}]" for name in by_name])
-
-
-def _yaml(value: object) -> str:
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{key}: {_yaml(item)}" for key, item in value.items()) + "}"
-    if isinstance(value, list):
-        return f"[{', '.join(map(_yaml, value))}]"
-    is_plain = re.fullmatch(r"\.|(?!(?i:true|false|null)$)\.?[A-Za-z_][\w./@-]*(?::[\w./@-]+)?", str(value), re.ASCII)
-    return str(value) if is_plain else json.dumps(value, ensure_ascii=False)
+def _python_install() -> str | None:
+    if os.path.isfile("requirements.txt"):
+        return "pip install -r requirements.txt"
+    with suppress(OSError, ValueError):
+        # A pyproject.toml may hold only the settings of tools, and then there is nothing to install.
+        if tomllib.loads(Path("pyproject.toml").read_text(encoding="utf-8")).keys() & {"project", "build-system"}:
+            return "pip install ."
+    return "pip install ." if os.path.isfile("setup.py") else None
 
 
 def own_action() -> str:
@@ -130,7 +122,7 @@ def workflow_text(name: str, action: str, needs: JobSetup, folder: str) -> str:
         raise GovbenchError(f"--action: write it like {PLACEHOLDER}.")
     if "${{" in folder:
         raise GovbenchError(f"{folder}: a workflow would read this folder's name as an expression. Rename it.")
-    where = [] if folder == "." else [f"working-directory: {_yaml(folder)}"]
+    where = [] if folder == "." else [f"working-directory: {inline_yaml(folder)}"]
     inputs = ["require-baseline: true", *where]
     if needs.packages:
         inputs.append(f"install: {' '.join(needs.packages)}")

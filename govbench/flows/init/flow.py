@@ -1,0 +1,150 @@
+"""The flow of `govbench init`: find the guard, measure it, and write the files that are not there yet."""
+
+import os
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from govbench.documents.text import read_text
+from govbench.errors import GovbenchError
+from govbench.flows.check import Caller, check
+from govbench.flows.init.guard import Layer, find_guard
+from govbench.flows.init.settings import as_settings, first_settings_text, without_large_inputs
+from govbench.flows.init.workflow import job_setup_for, workflow_file, workflow_text
+from govbench.flows.record import Recording, record
+from govbench.flows.snapshot import NothingToPinError, Request, Taken, take_snapshot
+from govbench.flows.subject import load_subject
+from govbench.gate.run import Run
+from govbench.replay.repeats import regimes_that_differ
+from govbench.report.document import Report
+from govbench.report.formats.first_look import render_first_look
+from govbench.settings.merge import USUAL_NAMES, load_settings
+from govbench.settings.values import DEFAULT_CONFIG, Flags, Settings
+from govbench.system.atomic import write_atomically
+from govbench.system.git import repository_root
+from govbench.system.host import Host
+
+_LEFT_OUT = "The guard fails on very large inputs, which an attacker could use. The settings leave those out for now.\n"
+# A small corpus is replayed more often, since a coin can fall the same way twice.
+_ANSWERS_WANTED = 100
+_MOST_REPEATS = 10
+_PATIENCE_SECONDS = 2
+
+
+class InitRequest(Struct, frozen=True, kw_only=True):
+    """Holds what `init` is asked for."""
+
+    guard: str | None
+    corpus: Sequence[str]
+    action: str
+    wants_snapshot: bool
+
+
+class SetUp(Struct, frozen=True, kw_only=True):
+    """Says how far `init` got."""
+
+    settings: Settings
+    settings_file: Path
+    workflow: Path
+    kept: Sequence[Path] = ()
+    """The files that were there already."""
+    failed_check: Report | None = None
+    """The run against a baseline that was there already, if it did not pass. Nothing was written then."""
+    refusal: Recording | None = None
+    """Why no baseline could be recorded. The settings and the workflow were written."""
+    snapshot: Taken | NothingToPinError | None = None
+
+    @property
+    def files(self) -> list[Path]:
+        """Returns those of the gate's files that exist by now."""
+        files = [self.settings_file, self.workflow, self.settings.baseline, self.settings.snapshot]
+        return list(filter(os.path.lexists, files))
+
+
+def set_up(request: InitRequest, host: Host, ask_for_guard: Callable[[], str], show: Callable[[str], None]) -> SetUp:
+    """Sets up the gate in the current folder. `show` gets what the guard does, before the slower snapshot is taken."""
+    settings, settings_file, new_text = _settings(request, host, ask_for_guard)
+    root = repository_root(Path.cwd())
+    folder = os.path.relpath(os.curdir, root or os.curdir)
+    workflow = Path(os.path.relpath(workflow_file(root or Path(), folder)))
+    new_workflow_text = workflow_text(workflow.stem, request.action, job_setup_for(settings), folder)
+    result = SetUp(settings=settings, settings_file=settings_file, workflow=workflow)
+    result = replace(result, kept=result.files)
+
+    # The guard is measured first, so that one which can't start leaves no file in the way of a second try.
+    recording = None
+    if settings.baseline in result.kept:
+        report = check(Flags(), Caller(host)).report
+        if not report.passed:
+            return replace(result, failed_check=report)
+        show(render_first_look(report))
+    else:
+        recording = record(settings, host, reason=None, measure=_measure_twice)
+        narrower = new_text and without_large_inputs(new_text, recording.report)
+        if narrower:
+            show(_LEFT_OUT)
+            new_text, settings = narrower, as_settings(narrower)
+            recording = record(settings, host, reason=None, measure=_measure_twice)
+        if recording.written:
+            show(render_first_look(recording.report))
+
+    if new_text:
+        write_atomically(settings_file, new_text.encode())
+    if workflow not in result.kept:
+        write_atomically(workflow, new_workflow_text.encode())
+    if recording and not recording.written:
+        return replace(result, refusal=recording)
+    if not (request.wants_snapshot and recording) or settings.snapshot in result.kept:
+        return result
+    try:
+        return replace(result, snapshot=take_snapshot(settings, host, Request()))
+    except NothingToPinError as error:
+        return replace(result, snapshot=error)
+
+
+def _settings(request: InitRequest, host: Host, ask_for_guard: Callable[[], str]) -> tuple[Settings, Path, str | None]:
+    """Returns the settings, their file, and its text if it is yet to be written."""
+    existing = next(map(Path, filter(os.path.lexists, USUAL_NAMES)), None)
+    if existing and request.guard is None and not request.corpus:
+        return load_settings(Flags()), existing, None
+    layers = _layers(request.guard, host, ask_for_guard)
+    text = first_settings_text(request.corpus or ["builtin:core@2"], layers, host)
+    if not existing:
+        return as_settings(text), Path(DEFAULT_CONFIG), text
+    # The same command again, once the guard is mended, is no attempt to overwrite.
+    if read_text(existing, str(existing)) != text:
+        raise GovbenchError(f"{existing} is already there. Edit it, and run 'govbench init' without flags.")
+    return load_settings(Flags()), existing, None
+
+
+def _layers(spec: str | None, host: Host, ask_for_guard: Callable[[], str]) -> list[Layer]:
+    layers = find_guard(Path(), spec, host)
+    if layers:
+        return layers
+    if spec is None:
+        return _layers(ask_for_guard(), host, ask_for_guard)
+    raise GovbenchError(f"--guard: '{spec.strip()}' is no file here, and is not of the form package.module:function.")
+
+
+def _measure_twice(settings: Settings, host: Host) -> Run:
+    """Replays the corpus, and again in fresh workers. The cases whose verdicts differed are unstable in the run."""
+    subject = load_subject(settings, host)
+    cases = subject.corpus.cases
+    unstable: dict[int, set[int]] = {}
+    with subject.replayer(host) as replayer:
+        first = replayer.replay(cases)
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        for repeats in range(1, _MOST_REPEATS + 1):
+            if any(result.erred for result in first.results):
+                break
+            # In the same order, so that a guard which only remembers earlier calls is not refused.
+            replayer.restart()
+            for position, again in enumerate(replayer.replay(cases).results):
+                for regime in regimes_that_differ(first.results[position], again):
+                    unstable.setdefault(regime, set()).add(position)
+            if unstable or repeats * len(cases) >= _ANSWERS_WANTED or time.monotonic() > deadline:
+                break
+    return subject.as_run(replace(first, unstable={regime: frozenset(each) for regime, each in unstable.items()}))
