@@ -85,7 +85,7 @@ def _with_new_rules(run: Run, snapshot: Snapshot | None, settings: Settings, hos
     if snapshot is None:
         return run
     # Imported here, so that a run without a snapshot loads no parser.
-    from govbench.sources.staleness import new_rules
+    from govbench.sources.find import new_rules
 
     return replace(run, new_rules=new_rules(snapshot, settings, host))
 

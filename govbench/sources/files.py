@@ -1,16 +1,58 @@
-"""A source file, parsed."""
+"""A source file, parsed, or else the reason why it was not."""
 
 import hashlib
+from enum import Enum
 from pathlib import Path
 
 from msgspec import Struct
 
 from govbench.model.snapshot import SeenFile, SourceRule
 from govbench.sources.rules import Literal, literals_in
-from govbench.sources.syntax import Language, Node, UnreadableSourceError, language_of, parse, read_source
+from govbench.sources.syntax import Language, Node, language_of, parse
+
+_MAX_BYTES = 4 * 2**20
 
 
-class SourceFile(Struct, frozen=True, eq=False, kw_only=True):
+class WhyUnread(Enum):
+    """Lists why a file, or a part of it, was not read. Each value follows the file's name in a notice."""
+
+    IGNORED = "git ignores it"
+    IN_HOME = "it is in your home folder"
+    OUTSIDE = "it is outside the project"
+    UNKNOWN_LANGUAGE = "is not Python, JavaScript, TypeScript, shell, YAML, JSON, TOML or Rego"
+    UNOPENABLE = "can't be opened"
+    BINARY = "is binary, or not UTF-8"
+    TOO_LARGE = "is larger than 4 MiB, which is the limit"
+    TOO_DEEP = "is nested too deeply"
+    OVER_LIMIT = "is past the limit of 400 files or 12 MiB"
+    SYNTAX_ERROR = "has a syntax error"
+
+    @property
+    def is_private(self) -> bool:
+        """Tells whether the file was left out because it may hold secrets."""
+        return self in (WhyUnread.IGNORED, WhyUnread.IN_HOME, WhyUnread.OUTSIDE)
+
+
+class Unread(Struct, frozen=True):
+    """Names a file that was left out, or that has a syntax error at `line` and was read as far as possible."""
+
+    path: Path
+    name: str
+    why: WhyUnread
+    line: int | None = None
+
+    @property
+    def notice(self) -> str:
+        """Returns what to tell the user."""
+        if self.why is WhyUnread.SYNTAX_ERROR:
+            return f"{self.name}:{self.line}: {self.why.value}, so rules may be overlooked."
+        advice = " If it holds no secret, name it and the other sources with --source." if self.why.is_private else ""
+        if self.why is WhyUnread.OVER_LIMIT:
+            advice = " So are the files after it. Choose with --source."
+        return f"{self.name}: {self.why.value}, so it is left out.{advice}"
+
+
+class SourceFile(Struct, frozen=True, eq=False):
     """Holds one of the guard's files and the literals in it."""
 
     path: Path
@@ -41,23 +83,19 @@ def content_digest(source: bytes) -> str:
     return hashlib.sha256(source.replace(b"\r\n", b"\n")).hexdigest()[:8]
 
 
-def load_source(path: Path, name: str, import_root: Path | None) -> SourceFile:
-    """Reads and parses a file, or raises UnreadableSourceError."""
-    source = read_source(path)
-    language = language_of(path)
-    if language is None:
-        raise UnreadableSourceError("is not Python, JavaScript, TypeScript, shell, YAML, JSON, TOML or Rego")
-    root, error_line = parse(source, language)
+def load_source(path: Path, name: str, import_root: Path | None) -> SourceFile | Unread:
+    """Reads and parses a file, or says why it can't."""
     try:
-        literals = literals_in(root, language)
+        if path.stat().st_size > _MAX_BYTES:
+            return Unread(path, name, WhyUnread.TOO_LARGE)
+        source, language = path.read_bytes(), language_of(path)
+        if b"\0" in source[:8000]:
+            return Unread(path, name, WhyUnread.BINARY)
+        if language is None:
+            return Unread(path, name, WhyUnread.UNKNOWN_LANGUAGE)
+        root, error_line = parse(source, language)
+        return SourceFile(path, name, import_root, language, root, literals_in(root, language), error_line)
+    except OSError:
+        return Unread(path, name, WhyUnread.UNOPENABLE)
     except RecursionError:
-        raise UnreadableSourceError("is nested too deeply") from None
-    return SourceFile(
-        path=path,
-        name=name,
-        import_root=import_root,
-        language=language,
-        root=root,
-        literals=literals,
-        error_line=error_line,
-    )
+        return Unread(path, name, WhyUnread.TOO_DEEP)

@@ -5,17 +5,20 @@ import re
 import shutil
 from collections import deque
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
 
 from govbench.errors import GovbenchError
 from govbench.guards.kind import files_named_by
+from govbench.model.snapshot import Snapshot, SourceRule
 from govbench.settings.values import Settings
-from govbench.sources.files import SourceFile, load_source
+from govbench.sources.files import SourceFile, Unread, WhyUnread, content_digest, load_source
+from govbench.sources.privacy import Privacy
 from govbench.sources.python_modules import imports_in, installed_root, module_file
 from govbench.sources.references import named_files, sources_below
-from govbench.sources.syntax import Language, UnreadableSourceError, language_of
+from govbench.sources.syntax import Language, language_of
 from govbench.system.host import Host
 
 NO_SOURCES = (
@@ -26,6 +29,7 @@ _MOST_FILES = 400
 # In a larger guard, what a function imports is mostly an optional feature, such as a user interface.
 _FEW_FILES = 10
 _MOST_BYTES = 12 * 2**20
+_SMALL_BYTES = 20_000
 _PACKAGE_FOLDERS = ("site-packages", "dist-packages")
 # Programs that run a script, and are no part of the guard even where they are scripts themselves.
 _RUNNERS = re.compile(
@@ -34,15 +38,27 @@ _RUNNERS = re.compile(
 
 
 class Sources(Struct, frozen=True):
-    """Holds a guard's files, those that it starts from first."""
+    """Holds a guard's files, those that it starts from first, and what was not read."""
 
     files: Sequence[SourceFile]
-    notices: Sequence[str]
+    unread: Sequence[Unread]
+
+    @property
+    def notices(self) -> list[str]:
+        """Returns a sentence for each file that was not read."""
+        return [each.notice for each in self.unread]
 
 
-def find_sources(settings: Settings, host: Host, chosen: Sequence[str] = ()) -> Sources:
-    """Returns the chosen files and folders, which are relative to the settings, or else whatever the layers run."""
-    finder = _Finder(settings, host)
+def find_sources(
+    settings: Settings, host: Host, chosen: Sequence[str] = (), extracted_to: Path | None = None
+) -> Sources:
+    """Returns the chosen files and folders, which are relative to the settings, or else whatever the layers run.
+
+    A private file is read only if it is chosen, by its own name or by that of a folder which is private as a whole.
+    For settings in an extracted commit, `extracted_to` is its root, below which nothing is private.
+    """
+    privacy = Privacy(settings.folder, host.environment, extracted_to)
+    finder = _Finder(settings, host, privacy)
     if not chosen:
         sources = finder.follow(finder.entry_files())
         if len(sources.files) > _FEW_FILES:
@@ -54,14 +70,55 @@ def find_sources(settings: Settings, host: Host, chosen: Sequence[str] = ()) -> 
         path = settings.folder / name
         if not os.path.exists(path):
             raise GovbenchError(f"--source: {path} doesn't exist. Name the sources again, or pass --source auto.")
+        if privacy.why_private(path.resolve()):
+            finder.opted_in.append(path.resolve())
         paths += sources_below(path) if path.is_dir() else [path]
     return finder.follow(paths, transitively=False)
 
 
+def new_rules(snapshot: Snapshot, settings: Settings, host: Host) -> list[SourceRule]:
+    """Returns the rules that the snapshot has not seen. It is only a note, so sources that are gone give none."""
+    if _is_surely_current(snapshot, settings, host):
+        return []
+    seen = snapshot.rule_keys
+    found: dict[str, SourceRule] = {}
+    with suppress(GovbenchError):
+        for file in find_sources(settings, host, snapshot.choice.sources).files:
+            found |= {rule.key: file.rule_of(rule) for rule in file.rules if rule.key not in seen}
+    return list(found.values())
+
+
+def _is_surely_current(snapshot: Snapshot, settings: Settings, host: Host) -> bool:
+    """Parsing a large guard takes seconds, which most runs can spare by comparing digests."""
+    roots: dict[str, Path | None] = {}
+    paths = set()
+    for name, seen in snapshot.files.items():
+        path = settings.folder / name
+        if not os.path.isfile(path):
+            package = Path(name).parts[0].removesuffix(".py")
+            if package not in roots:
+                environment = host.guard_environment(settings.interpreter)
+                roots[package] = installed_root(package, host.interpreter(settings.interpreter), environment)
+            path = (roots[package] or settings.folder) / name
+        if not os.path.isfile(path) or content_digest(path.read_bytes()) != seen.digest:
+            return False
+        paths.add(path.resolve())
+    # A new file can come without a change to any other: in a folder of rules, or as one more hook.
+    declared = [path.resolve() for layer in settings.used_layers() for path in layer.input_paths(settings.folder)]
+    has_new_script = any(
+        path.suffix in (".py", ".js", ".ts", ".sh") and path.exists() for path in set(declared) - paths
+    )
+    has_folders = any(os.path.isdir(settings.folder / name) for name in snapshot.choice.sources)
+    is_small = sum(path.stat().st_size for path in paths) < _SMALL_BYTES
+    return not (has_new_script or has_folders or is_small)
+
+
 class _Finder:
-    def __init__(self, settings: Settings, host: Host) -> None:
+    def __init__(self, settings: Settings, host: Host, privacy: Privacy) -> None:
         self.follows_imports_in_functions = False
+        self.opted_in: list[Path] = []
         self._settings = settings
+        self._privacy = privacy
         self._folder = settings.folder.resolve()
         self._interpreter = host.interpreter(settings.interpreter)
         self._environment = host.guard_environment(settings.interpreter)
@@ -69,8 +126,7 @@ class _Finder:
         self._installed_roots: dict[str, Path | None] = {}
         """Where the guard's own installed packages are, by name."""
         self._not_sources = {file.path.resolve() for file in settings.corpus_files()}
-        self._loaded: dict[Path, SourceFile | None] = {}
-        self._notices: list[str] = []
+        self._loaded: dict[Path, SourceFile | Unread] = {}
 
     def entry_files(self) -> list[Path]:
         paths = []
@@ -87,34 +143,46 @@ class _Finder:
 
     def follow(self, paths: Iterable[Path], transitively: bool = True) -> Sources:
         files: dict[Path, SourceFile] = {}
+        unread = []
         size = 0
-        waiting = deque(paths)
+        waiting: deque[tuple[Path, Path | None]] = deque((path, None) for path in paths)
         while waiting:
-            path = waiting.popleft().resolve()
-            file = None if path in files or path in self._not_sources else self._load(path)
+            path, named_by = waiting.popleft()
+            path = path.resolve()
+            file = None if path in files or path in self._not_sources else self._load(path, named_by)
             if file is None:
                 continue
             size += len(file.root.source)
             if len(files) == _MOST_FILES or size > _MOST_BYTES:
-                self._notices.append(f"Sources past {_MOST_FILES} files or 12 MiB are left out. Choose with --source.")
+                unread.append(Unread(path, file.name, WhyUnread.OVER_LIMIT))
                 break
             files[path] = file
             if file.error_line:
-                self._notices.append(f"{file.name}:{file.error_line}: has a syntax error, so rules may be overlooked.")
+                unread.append(Unread(path, file.name, WhyUnread.SYNTAX_ERROR, file.error_line))
             if transitively:
-                waiting += [*self._imported_by(file), *named_files(file, self._folder)]
-        return Sources(list(files.values()), list(dict.fromkeys(self._notices)))
+                waiting += [(each, path) for each in (*self._imported_by(file), *named_files(file, self._folder))]
+        left_out = [each for each in self._loaded.values() if isinstance(each, Unread)]
+        return Sources(list(files.values()), left_out + unread)
 
-    def _load(self, path: Path) -> SourceFile | None:
+    def _load(self, path: Path, named_by: Path | None = None) -> SourceFile | None:
         if path not in self._loaded:
             root = self._import_root_of(path)
             name = os.path.relpath(path, root or self._folder)
-            try:
-                self._loaded[path] = load_source(path, name, root)
-            except UnreadableSourceError as error:
-                self._loaded[path] = None
-                self._notices.append(f"{name}: {error}, so it is left out.")
-        return self._loaded[path]
+            why = None if any(map(path.is_relative_to, self.opted_in)) else self._why_private(path, named_by)
+            shown = self._privacy.name_in_home(path) if why is WhyUnread.IN_HOME else name
+            self._loaded[path] = Unread(path, shown, why) if why else load_source(path, name, root)
+        file = self._loaded[path]
+        return file if isinstance(file, SourceFile) else None
+
+    def _why_private(self, path: Path, named_by: Path | None) -> WhyUnread | None:
+        # A package that is installed as editable has its code in a checkout, wherever that is.
+        packages = [root / name for name, root in self._installed_roots.items() if root]
+        is_installed = any(path.is_relative_to(each) or path == each.with_suffix(".py") for each in packages)
+        why = self._privacy.why_private(path, is_installed)
+        # The settings may name a guard that lies elsewhere. Data that the project's code takes from there is private.
+        leads_out = named_by and self._privacy.is_in_project(named_by) and not self._privacy.is_in_project(path)
+        language = language_of(path) if leads_out and not self._privacy.is_in_packages(path) else None
+        return why or (WhyUnread.OUTSIDE if language and language.is_data else None)
 
     def _import_root_of(self, path: Path) -> Path | None:
         """Returns the folder of installed packages that has the file, if one does."""

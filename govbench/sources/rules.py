@@ -70,10 +70,10 @@ def looks_like_regex(text: str) -> bool:
 
 def literals_in(root: Node, language: Language) -> list[Literal]:
     """Returns the file's rules and remarks, in the order of the source."""
-    return _Reader(root, language).read()[:_MAX_RULES]
+    return _LiteralReader(root, language).read()[:_MAX_RULES]
 
 
-class _Reader:
+class _LiteralReader:
     def __init__(self, root: Node, language: Language) -> None:
         self._root = root
         self._language = language

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import tree_sitter
 
-MAX_SOURCE_BYTES = 4 * 2**20
 _MAX_DEPTH = 400
 _MOST_TOKENS = 3
 
@@ -49,10 +48,6 @@ _BY_SHEBANG = {
     rb"node": Language.JAVASCRIPT,
     rb"sh\b": Language.SHELL,
 }
-
-
-class UnreadableSourceError(Exception):
-    """Says why a file's rules can't be read, in words that follow its name."""
 
 
 class Node:
@@ -115,19 +110,6 @@ def language_of(path: Path) -> Language | None:
     return next((language for pattern, language in _BY_SHEBANG.items() if re.search(pattern, first_line)), None)
 
 
-def read_source(path: Path) -> bytes:
-    """Returns a source file's bytes, or raises UnreadableSourceError."""
-    try:
-        if path.stat().st_size > MAX_SOURCE_BYTES:
-            raise UnreadableSourceError("is larger than 4 MiB, which is the limit")
-        source = path.read_bytes()
-    except OSError as error:
-        raise UnreadableSourceError(f"can't be read: {error.strerror}") from None
-    if b"\0" in source[:8000]:
-        raise UnreadableSourceError("is binary, or not UTF-8")
-    return source
-
-
 def parse(source: bytes, language: Language) -> tuple[Node, int | None]:
     """Returns the tree, and the line of the first syntax error if there is one. The rest is still usable."""
     # Rego has no grammar here. With its raw strings requoted, Python's finds the strings, sets and comparisons.
@@ -138,7 +120,7 @@ def parse(source: bytes, language: Language) -> tuple[Node, int | None]:
     while waiting:
         original, node, depth = waiting.pop()
         if depth > _MAX_DEPTH:
-            raise UnreadableSourceError(f"is nested more than {_MAX_DEPTH} levels deep, which is the limit")
+            raise RecursionError
         tokens = []
         for child, field in _children_of(original):
             if child.is_error or child.is_missing:
