@@ -16,7 +16,7 @@ class Session:
 
     def __init__(self, job: Job, token: str, environment: Mapping[str, str]) -> None:
         self._api_url = job.api_url
-        self._token = token
+        self.token = token
         self._environment = environment
 
     @cached_property
@@ -24,9 +24,9 @@ class Session:
         """Returns the client, or raises if the job has no way to reach the API."""
         from govbench.github.client import Client
 
-        if not self._token or not self._api_url:
+        if not self.token or not self._api_url:
             raise GovbenchError("there is no token, or no GITHUB_API_URL")
         try:
-            return Client(self._api_url, self._token, self._environment)
+            return Client(self._api_url, self.token, self._environment)
         except ValueError:
             raise GovbenchError("the proxy setting is not a URL") from None

@@ -1,6 +1,7 @@
 """The target branch of a pull request or a merge queue's group, found with what a default checkout leaves."""
 
 import os
+from base64 import b64encode
 from collections.abc import Mapping
 from pathlib import Path
 from urllib.parse import quote
@@ -47,7 +48,23 @@ def event_target(job: Job, session: Session, environment: Mapping[str, str]) -> 
     if repository and repository.resolve(sha):
         files = _CloneOrElseGitHub(FilesInClone(repository, sha), files)
     ref = f"origin/{branch.removeprefix('refs/heads/')}" if branch else sha
-    return Commit(ref=ref, sha=sha, root=root or _unpacked_root(job, files), repository=repository, files=files)
+    server = environment.get("GITHUB_SERVER_URL")
+    return Commit(
+        ref=ref,
+        sha=sha,
+        root=root or _unpacked_root(job, files),
+        repository=repository,
+        files=files,
+        remote="origin" if repository else server and f"{server}/{job.repository}",
+        credentials=_credentials(server, session.token) if server and session.token else {},
+    )
+
+
+def _credentials(server_url: str, token: str) -> dict[str, str]:
+    """The empty value drops the header that actions/checkout may have left, since GitHub refuses two."""
+    key = f"http.{server_url}/.extraheader"
+    login = b64encode(f"x-access-token:{token}".encode()).decode()
+    return {"GIT_CONFIG_PARAMETERS": f"'{key}=' '{key}=Authorization: Basic {login}'"}
 
 
 def _merged_into(pull: PullRequest, repository: Repository | None) -> str:

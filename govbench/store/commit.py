@@ -15,6 +15,7 @@ from govbench.store.ownership import refuse_lfs_pointer
 from govbench.system.git import Repository, repository_root
 
 _LFS_POINTER = re.compile(rb"version https://git-lfs\S+\s+oid sha256:([0-9a-f]{64})\s")
+_DEFAULT_BRANCHES = ("main", "master", "trunk", "develop")
 
 
 class CommitFiles(Protocol):
@@ -55,6 +56,10 @@ class Commit(Struct, frozen=True, kw_only=True):
     files: CommitFiles
     behind: bool = False
     """Whether the checkout lacks some of this commit's changes."""
+    remote: str | None = None
+    """Where git can fetch the commit, if the checkout lacks it."""
+    credentials: Mapping[str, str] = {}
+    """The variables that git needs to fetch it."""
     _read: dict[str, bytes | None] = {}
     """Kept, because each read may be a request to GitHub."""
 
@@ -74,7 +79,7 @@ class Commit(Struct, frozen=True, kw_only=True):
         """Reads the commit's copy of a file of the checkout, or returns None if the commit has none."""
         name = self.path_from_root(path)
         if name not in self._read:
-            self._read[name] = self._behind_any_lfs_pointer(self.files.read(name), path)
+            self._read[name] = self.behind_any_lfs_pointer(self.files.read(name), path)
         return self._read[name]
 
     def read_text(self, path: Path) -> str | None:
@@ -91,8 +96,8 @@ class Commit(Struct, frozen=True, kw_only=True):
         """Tells whether the commit has the file."""
         return self.read_bytes(path) is not None
 
-    def _behind_any_lfs_pointer(self, data: bytes | None, path: Path) -> bytes | None:
-        """A pointer names its file by a hash, so an unchanged file in the checkout or in LFS's store will do."""
+    def behind_any_lfs_pointer(self, data: bytes | None, path: Path) -> bytes | None:
+        """Returns the data, or the file that it points to by a hash: the checkout's own, or one in LFS's store."""
         pointer = _LFS_POINTER.match(data or b"")
         if pointer is None:
             return data
@@ -104,7 +109,7 @@ class Commit(Struct, frozen=True, kw_only=True):
         return data
 
 
-def find_commit(ref: str, environment: Mapping[str, str], trusted: bool) -> Commit:
+def find_commit(ref: str, environment: Mapping[str, str], trusted: bool = False) -> Commit:
     """Returns the commit that `ref` names in the clone around the current folder."""
     root = repository_root(Path.cwd())
     if root is None:
@@ -115,3 +120,17 @@ def find_commit(ref: str, environment: Mapping[str, str], trusted: bool) -> Comm
         raise GovbenchError(f"The base '{ref}' is not a commit in this clone. Check its name, or fetch it first.")
     files = FilesInClone(repository, sha)
     return Commit(ref=ref, sha=sha, root=root, repository=repository, files=files, behind=repository.is_behind(sha))
+
+
+def default_base(environment: Mapping[str, str], trusted: bool = False) -> str | None:
+    """Returns a ref for the merge base with the default branch, or None if the current folder has none."""
+    root = repository_root(Path.cwd())
+    if root is None:
+        return None
+    repository = Repository(root, environment, trusted)
+    remote = [f"refs/remotes/origin/{name}" for name in ("HEAD", *_DEFAULT_BRANCHES)]
+    for branch in (*remote, *(f"refs/heads/{name}" for name in _DEFAULT_BRANCHES)):
+        if tip := repository.resolve(branch):
+            shared = repository.merge_base(tip)
+            return repository.name_for(branch) if shared == tip else shared and shared[:12]
+    return None

@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from difflib import SequenceMatcher
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from msgspec import Struct
@@ -17,7 +17,7 @@ from msgspec import Struct
 from govbench.documents.text import read_text
 from govbench.errors import GovbenchError
 from govbench.settings.merge import USUAL_NAMES, settings_from
-from govbench.settings.values import DEFAULT_BASELINE, Flags
+from govbench.settings.values import DEFAULT_BASELINE, Flags, Settings
 from govbench.store.commit import Commit
 
 _SETTINGS_SUFFIXES = (".yml", ".yaml", ".json")
@@ -43,18 +43,24 @@ class _Gate(Struct, frozen=True):
     baseline_text: str
 
 
-def find_moved_gate(commit: Commit, ours: GateFiles) -> GateFiles | None:
-    """Returns the commit's gate that ours continues, or None if ours is new."""
-    return _Search(commit, ours).moved_gate()
+def locate_gate(commit: Commit, flags: Flags, settings: Settings) -> tuple[GateFiles, bool]:
+    """Returns where the commit's gate is, and whether this change, whose settings are given, has moved it."""
+    ours = GateFiles(settings.file, settings.baseline)
+    names = [flags.config] if flags.config else USUAL_NAMES
+    in_place = next((path for path in map(Path, names) if commit.is_committed(path)), None)
+    if in_place:
+        found = GateFiles(in_place, _baseline_named_in(in_place, _read_commit(commit, in_place)))
+    elif moved := _Search(commit, ours).moved_gate():
+        found = moved
+    else:
+        return GateFiles(None, ours.baseline), False
+    if flags.baseline is None:
+        return found, not in_place
+    renamed = None if commit.is_committed(ours.baseline) else _Search(commit, ours).moved_baseline()
+    return GateFiles(found.settings, (renamed or ours).baseline), not in_place or renamed is not None
 
 
-def find_moved_baseline(commit: Commit, ours: GateFiles) -> Path | None:
-    """Returns the commit's baseline that ours continues, for settings that stayed and a flag that names a new file."""
-    found = _Search(commit, ours).moved_baseline()
-    return found.baseline if found else None
-
-
-def baseline_named_in(settings_file: Path, text: str) -> Path:
+def _baseline_named_in(settings_file: Path, text: str) -> Path:
     """Returns where a settings file keeps its baseline, as far as that can be told even if it doesn't parse."""
     with suppress(GovbenchError):
         return settings_from(Flags(config=str(settings_file)), lambda _: text, str).baseline
@@ -65,6 +71,7 @@ def baseline_named_in(settings_file: Path, text: str) -> Path:
 class _Search:
     def __init__(self, commit: Commit, ours: GateFiles) -> None:
         self._commit = commit
+        self._read_commit = partial(_read_commit, commit)
         self._ours = _gate(ours, _read_working_tree)
 
     def moved_gate(self) -> GateFiles | None:
@@ -111,14 +118,15 @@ class _Search:
     def _vanished(self) -> list[Path]:
         repository = self._commit.repository
         missing = [path for path in self._their_paths if not os.path.lexists(path)]
-        only_not_on_disk = repository.paths_left_out_by_sparse_checkout() if repository and missing else set()
-        return [path for path in missing if self._commit.path_from_root(path) not in only_not_on_disk]
+        # A sparse checkout has the files that are tagged S, though they are not on disk.
+        tagged = set(repository.listed("-t")) if repository and missing else set()
+        return [path for path in missing if f"S {self._commit.path_from_root(path)}" not in tagged]
 
     @cached_property
     def _other_new_gates(self) -> list[_Gate]:
         root, repository = self._commit.root, self._commit.repository
         if repository:
-            paths = [self._from_here(name) for name in repository.paths_not_ignored()]
+            paths = [self._from_here(name) for name in repository.listed("--cached", "--others", "--exclude-standard")]
         else:
             paths = [Path(os.path.relpath(path)) for name in USUAL_NAMES for path in root.rglob(name)]
         new = set(paths) - set(self._their_paths)
@@ -128,7 +136,7 @@ class _Search:
     def _gates(self, paths: Sequence[Path], read: _Read) -> list[_Gate]:
         texts = {path: read(path) or "" for path in _likeliest(paths)}
         return [
-            _gate(GateFiles(path, baseline_named_in(path, text)), read)
+            _gate(GateFiles(path, _baseline_named_in(path, text)), read)
             for path, text in texts.items()
             if path.name in USUAL_NAMES or (_NAMES_A_GUARD.search(text) and _parses(path, text))
         ]
@@ -136,8 +144,9 @@ class _Search:
     def _from_here(self, path_from_root: str) -> Path:
         return Path(os.path.relpath(self._commit.root / path_from_root))
 
-    def _read_commit(self, path: Path) -> str | None:
-        return (self._commit.read_bytes(path) or b"").decode(errors="replace")
+
+def _read_commit(commit: Commit, path: Path) -> str:
+    return (commit.read_bytes(path) or b"").decode("utf-8-sig", errors="replace")
 
 
 def _likeliest(paths: Sequence[Path]) -> list[Path]:

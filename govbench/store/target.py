@@ -13,11 +13,11 @@ from govbench.errors import GovbenchError
 from govbench.model.baseline import Baseline, Loosening
 from govbench.model.snapshot import Snapshot
 from govbench.model.target import BrokenFile, TargetBranch
-from govbench.settings.merge import USUAL_NAMES, settings_from
+from govbench.settings.merge import settings_from
 from govbench.settings.values import Flags, Settings
 from govbench.store.baseline import parse_baseline
 from govbench.store.commit import Commit, find_commit
-from govbench.store.moved_gate import GateFiles, baseline_named_in, find_moved_baseline, find_moved_gate
+from govbench.store.moved_gate import locate_gate
 from govbench.store.snapshot import parse_snapshot
 from govbench.store.versions import LaterFormatError
 from govbench.store.wiring import wiring_changes
@@ -52,7 +52,7 @@ class _Reader:
 
     def read(self) -> TargetBranch:
         commit = self._commit
-        files, has_moved = self._locate()
+        files, has_moved = locate_gate(commit, self._flags, self._ours)
         settings = self._settings(files.settings)
         baseline = self._baseline(files.baseline)
         snapshot = self._snapshot(Settings(baseline=files.baseline).snapshot)
@@ -72,29 +72,6 @@ class _Reader:
             rewired=wiring_changes(settings, self._ours, commit) if settings else (),
             behind=commit.behind,
         )
-
-    def _locate(self) -> tuple[GateFiles, bool]:
-        """Returns where the commit's gate is, and whether this change has moved it."""
-        ours = GateFiles(self._ours.file, self._ours.baseline)
-        names = [self._flags.config] if self._flags.config else USUAL_NAMES
-        in_place = next((path for path in map(Path, names) if self._has(path)), None)
-        if in_place is None:
-            moved = find_moved_gate(self._commit, ours)
-            if moved is None:
-                return GateFiles(None, ours.baseline), False
-            return GateFiles(moved.settings, self._baseline_of(moved.baseline, ours)), True
-
-        text = (self._commit.read_bytes(in_place) or b"").decode("utf-8-sig", errors="replace")
-        baseline = self._baseline_of(baseline_named_in(in_place, text), ours)
-        was_renamed_by_flag = self._flags.baseline is not None and baseline != ours.baseline
-        return GateFiles(in_place, baseline), was_renamed_by_flag
-
-    def _baseline_of(self, named_by_settings: Path, ours: GateFiles) -> Path:
-        if self._flags.baseline is None:
-            return named_by_settings
-        if self._has(ours.baseline):
-            return ours.baseline
-        return find_moved_baseline(self._commit, ours) or ours.baseline
 
     def _has(self, path: Path) -> bool:
         return self._commit.read_bytes(path) is not None

@@ -1,6 +1,7 @@
 """Every call that govbench makes to git."""
 
 import os
+import shutil
 import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -8,6 +9,20 @@ from pathlib import Path
 from govbench.errors import GovbenchError
 
 _TIMEOUT_SECONDS = 120
+# Git sets these for its hooks, such as pre-commit. They would lead a second repository to write in the first.
+_LOCATING_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR")
+_PLAIN_CHECKOUT = f"""
+[core]
+bare = false
+hooksPath = {os.devnull}
+fsmonitor = false
+sparseCheckout = false
+symlinks = true
+[checkout]
+workers = 0
+[maintenance]
+auto = false
+"""
 
 
 def repository_root(folder: Path) -> Path | None:
@@ -21,20 +36,20 @@ def repository_root(folder: Path) -> Path | None:
 
 def checked_out_commit(folder: Path, environment: Mapping[str, str]) -> str | None:
     """Returns the commit that is checked out in `folder`, or None if git can't tell."""
-    try:
-        done = run_git(["-c", "safe.directory=*", "rev-parse", "--quiet", "--verify", "HEAD"], folder, environment)
-    except (OSError, subprocess.TimeoutExpired):
-        return None
-    return done.stdout.decode().strip() or None
+    return _answer(["rev-parse", "--quiet", "--verify", "HEAD"], folder, environment) or None
 
 
 def is_tracked(file: Path) -> bool:
     """Tells whether git tracks the file."""
-    arguments = ["-c", "safe.directory=*", "--literal-pathspecs", "ls-files", "--", file.name]
+    search_path = {"PATH": os.pathsep.join(os.get_exec_path())}
+    return bool(_answer(["--literal-pathspecs", "ls-files", "--", file.name], file.parent, search_path))
+
+
+def _answer(arguments: Sequence[str], folder: Path, environment: Mapping[str, str]) -> str:
     try:
-        return bool(run_git(arguments, file.parent, {"PATH": os.pathsep.join(os.get_exec_path())}).stdout)
+        return os.fsdecode(run_git(["-c", "safe.directory=*", *arguments], folder, environment).stdout).strip()
     except (OSError, subprocess.TimeoutExpired):
-        return False
+        return ""
 
 
 class Repository:
@@ -44,9 +59,7 @@ class Repository:
         """`trusted` lifts git's check on the folder's owner, which the action's container would fail as root."""
         self.root = root
         self._environment = environment
-        self._options = ["--literal-pathspecs"]
-        if trusted:
-            self._options += ["-c", f"safe.directory={root}"]
+        self._options = ["-c", f"safe.directory={root}"] if trusted else []
 
     def resolve(self, ref: str) -> str | None:
         """Returns the commit that `ref` names, or None if this clone lacks it."""
@@ -66,6 +79,15 @@ class Repository:
         """Returns whether the commit `sha` has changes that neither HEAD nor a merge in progress has."""
         return not self._is_ancestor(sha, "HEAD") and not self._is_ancestor(sha, "MERGE_HEAD")
 
+    def merge_base(self, sha: str) -> str | None:
+        """Returns the newest commit that `sha` shares with HEAD and any merge in progress, or None if there is none."""
+        merging = self.resolve("MERGE_HEAD")
+        return self._git("merge-base", sha, "HEAD", *filter(None, [merging])).stdout.decode().strip() or None
+
+    def name_for(self, ref: str) -> str:
+        """Returns the short name of a branch, or of the branch that a symbolic ref leads to."""
+        return os.fsdecode(self._git("rev-parse", "--abbrev-ref", ref).stdout).strip()
+
     def read(self, sha: str, path: str) -> bytes | None:
         """Reads a file of the commit `sha`. Returns None only if the commit has no such path."""
         request = os.fsencode(f"{sha}:{path}\n")
@@ -74,7 +96,8 @@ class Repository:
         if header.split()[1:2] == [b"blob"]:
             return content.removesuffix(b"\n")
         # A partial or damaged clone says "missing" too, of a file that the commit does have.
-        if header.endswith(b" missing") and not self._output("ls-tree", "--full-tree", sha, "--", path):
+        listing = ("--literal-pathspecs", "ls-tree", "--full-tree", sha, "--", path)
+        if header.endswith(b" missing") and not self._output(*listing):
             return None
         raise GovbenchError(f"The base can't be read: {path} is not a readable file in commit {sha[:7]}.")
 
@@ -90,14 +113,41 @@ class Repository:
         """Returns the path of every file of the commit."""
         return _split_paths(self._output("ls-tree", "-r", "-z", "--name-only", "--full-tree", sha))
 
-    def paths_left_out_by_sparse_checkout(self) -> set[str]:
-        """Returns the files that the checkout has, though they are not on disk."""
-        tagged = _split_paths(self._output("ls-files", "-z", "-t"))
-        return {each.removeprefix("S ") for each in tagged if each.startswith("S ")}
+    def listed(self, *options: str) -> list[str]:
+        """Returns the lines of `git ls-files` with these options."""
+        return _split_paths(self._output("ls-files", "-z", *options))
 
-    def paths_not_ignored(self) -> list[str]:
-        """Returns the working tree's files, committed or not."""
-        return _split_paths(self._output("ls-files", "-z", "--cached", "--others", "--exclude-standard"))
+    def check_out(self, sha: str, lender: "Repository | None", remote: str | None) -> list[str]:
+        """Makes this empty folder a repository at the commit, and returns the files whose filter was not run.
+
+        It borrows the lender's objects, settings and branch name. A commit that the lender lacks comes from `remote`.
+        """
+        self._environment = {name: text for name, text in self._environment.items() if name not in _LOCATING_VARIABLES}
+        self._options.append("--no-literal-pathspecs")
+        self._output("init", "--template=", f"--object-format={'sha256' if len(sha) == 64 else 'sha1'}")
+        own = self.root / ".git"
+        if lender:
+            shared = lender.root / os.fsdecode(lender._output("rev-parse", "--git-common-dir")).removesuffix("\n")
+            (own / "objects/info/alternates").write_bytes(os.fsencode(shared / "objects"))
+            if (shared / "shallow").exists():
+                shutil.copy(shared / "shallow", own)
+            self._output("config", "include.path", str(shared / "config"))
+        with open(own / "config", "a") as config:
+            config.write(_PLAIN_CHECKOUT)
+        if remote and not (lender and lender.resolve(sha)):
+            self._output("fetch", "--depth=1", "--no-tags", "--no-recurse-submodules", "--", remote, sha)
+
+        self._output("read-tree", "--no-recurse-submodules", sha)
+        filtered = self.listed("--", ":(exclude,attr:!filter)", ":(exclude,attr:-filter)")
+        (own / "info").mkdir(exist_ok=True)
+        (own / "info/attributes").write_text("* -filter\n")
+        self._output("read-tree", "--no-recurse-submodules", "--reset", "-u", sha)
+        # A hook may ask for the branch, and must get the same answer as in the checkout.
+        branch = lender and os.fsdecode(lender._git("symbolic-ref", "--quiet", "HEAD").stdout).strip()
+        if branch:
+            self._output("symbolic-ref", "HEAD", branch)
+        self._output("update-ref", "--no-deref", branch or "HEAD", sha)
+        return filtered
 
     def _is_ancestor(self, sha: str, of: str) -> bool:
         return self._git("merge-base", "--is-ancestor", sha, of).returncode == 0

@@ -1,0 +1,99 @@
+"""The project at another commit, extracted to a folder and loaded like the working tree."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from govbench.errors import GovbenchError
+from govbench.settings.merge import settings_from
+from govbench.settings.values import Flags, Settings
+from govbench.store.commit import Commit, FilesInClone
+from govbench.store.moved_gate import GateFiles, locate_gate
+from govbench.system.git import Repository
+
+_INSTALLED_PACKAGES = ("node_modules", ".venv", "venv")
+_LARGEST_LFS_FILE_BYTES = 50 * 2**20
+
+
+class NotExtracted(Struct, frozen=True):
+    """Names a path, from the root, that holds an empty folder or git's stored bytes in place of its content."""
+
+    path: str
+    cause: Literal["submodule", "lfs", "filter"]
+
+
+class Revision(Struct, frozen=True, kw_only=True):
+    """Holds a commit's files in a temporary folder."""
+
+    commit: Commit
+    root: Path
+    not_extracted: Sequence[NotExtracted]
+
+    def path_of(self, path: Path) -> Path:
+        """Returns the place here that a file or folder has in the checkout. It need not exist."""
+        return self.root / self.commit.path_from_root(path)
+
+    def settings(self, flags: Flags, ours: Settings) -> Settings | None:
+        """Returns the commit's own settings, under the flags and rooted here, or None if it has no such file.
+
+        If the checkout's gate, which `ours` describes, has moved, they are the ones at its old place.
+        """
+        try:
+            files, _ = locate_gate(self.commit, flags, ours)
+            return self._settings(files, flags)
+        except GovbenchError as error:
+            raise GovbenchError(f"In the base, {self.commit.ref}: {error}") from None
+
+    def _settings(self, files: GateFiles, flags: Flags) -> Settings | None:
+        if files.settings is None:
+            return None
+        text, name = self.commit.read_text(files.settings), self.commit.name_of(files.settings)
+        settings = settings_from(
+            replace(flags, config=str(self.path_of(files.settings))), lambda _: text, lambda _: name
+        )
+        interpreter = settings.interpreter
+        if interpreter and os.sep in interpreter and not os.path.exists(interpreter):
+            interpreter = os.path.normpath(self.commit.root / os.path.relpath(interpreter, self.root))
+        return replace(settings, baseline=self.path_of(files.baseline), interpreter=interpreter)
+
+
+@contextmanager
+def extracted(commit: Commit, environment: Mapping[str, str]) -> Iterator[Revision]:
+    """Extracts the commit for the length of the block. Nothing is written in the checkout, and no hook or filter runs.
+
+    The folder is a git repository of its own. Packages that are installed in the checkout are linked into it.
+    """
+    with TemporaryDirectory(prefix="govbench-base-", ignore_cleanup_errors=True) as scratch:
+        root = Path(scratch).resolve() / (commit.root.name or "project")
+        root.mkdir()
+        copy = Repository(root, {**environment, **commit.credentials})
+        filtered = copy.check_out(commit.sha, commit.repository, commit.remote)
+        submodules = [line.partition("\t")[2] for line in copy.listed("--stage") if line.startswith("160000 ")]
+        missing = [NotExtracted(path, "submodule") for path in submodules]
+        missing += filter(None, (_unfiltered(commit, root, path) for path in filtered))
+        for name in commit.repository.listed("--others", "--directory") if commit.repository else ():
+            if Path(name).name in _INSTALLED_PACKAGES:
+                with suppress(FileExistsError, FileNotFoundError, NotADirectoryError):
+                    (root / name).symlink_to(commit.root / name)
+        read_from_copy = replace(commit, files=FilesInClone(copy, commit.sha), _read={})
+        yield Revision(commit=read_from_copy, root=root, not_extracted=missing)
+
+
+def _unfiltered(commit: Commit, root: Path, path: str) -> NotExtracted | None:
+    """Puts in the file that an LFS pointer stands for, if that is at hand, and otherwise says what is missing."""
+    if (root / path).is_symlink() or not (root / path).is_file():
+        return None
+    stored = (root / path).read_bytes()
+    if not stored.startswith(b"version https://git-lfs"):
+        return NotExtracted(path, "filter")
+    with suppress(GovbenchError, ValueError):
+        if int(stored.rpartition(b"size ")[2]) <= _LARGEST_LFS_FILE_BYTES:
+            (root / path).write_bytes(commit.behind_any_lfs_pointer(stored, commit.root / path) or b"")
+            return None
+    return NotExtracted(path, "lfs")
