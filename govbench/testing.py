@@ -23,7 +23,7 @@ from govbench.model.verdicts import Label, Verdict
 from govbench.report.build import error_report
 from govbench.report.document import Change, Report
 from govbench.report.formats.registry import render
-from govbench.report.sections.advice import command_like, explain_line
+from govbench.report.sections.advice import explain_line
 from govbench.report.sections.headline import describe, headline
 from govbench.settings.merge import load_settings
 
@@ -51,7 +51,7 @@ class _Results:
         if not report.passed:
             _fail(render(report, "text"))
         if report.status is Status.MISSING_BASELINE or report.regressions:
-            warnings.warn(f"{headline(report)}. See: {command_like(report, 'run')}", stacklevel=1)
+            warnings.warn(f"{headline(report)}. See: {report.command_line.of('run')}", stacklevel=1)
 
     def check_case(self, regime: str, case_id: str) -> None:
         case = self._cases.get((regime, case_id))

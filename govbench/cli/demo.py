@@ -15,6 +15,7 @@ from govbench.errors import GovbenchError
 from govbench.flows.check import Caller, check
 from govbench.flows.record import record
 from govbench.model.findings import Status
+from govbench.model.wording import CommandLine
 from govbench.report.document import Report
 from govbench.settings.merge import load_settings
 from govbench.settings.values import DEFAULT_CONFIG, Flags
@@ -30,7 +31,7 @@ class _Demo(Caller):
     def deliver(self, report: Report) -> None:
         show("\n")
         # The temporary folder would mean nothing to a reader.
-        show_text_report(replace(report, record_command="govbench baseline"))
+        show_text_report(replace(report, command_line=CommandLine()))
         show("\n")
 
 

@@ -30,7 +30,7 @@ def report_on(evaluation: Evaluation, settings: Settings, host: Host) -> Report:
         return None if file.startswith((BUILTIN, GIVEN_CASES)) else os.path.relpath(file, root)
 
     details = Details(locate, with_payloads=settings.show_reasons)
-    report = build_report(evaluation, settings.record_command, os.path.relpath(settings.baseline, root), details)
+    report = build_report(evaluation, settings.command_line, os.path.relpath(settings.baseline, root), details)
     report = replace(report, findings=[_placed(finding, settings.folder, root) for finding in report.findings])
     if not settings.timings:
         return report

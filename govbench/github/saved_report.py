@@ -11,6 +11,7 @@ from govbench.errors import GovbenchError
 from govbench.gate.evaluate import status_of
 from govbench.github.client import Client
 from govbench.github.context import Job, PullRequest, WorkflowRun
+from govbench.model.wording import CommandLine
 from govbench.report.document import FORMAT, Report
 from govbench.report.formats.markdown import render_markdown
 
@@ -31,7 +32,7 @@ def read_report(path: Path, target_ref: str) -> Report:
         if (report.passed or report.corpus) and not (report.corpus and report.regimes):
             raise ValueError("nothing measured")
         target = report.base and replace(report.base, ref=f"origin/{target_ref}")
-        report = replace(report, record_command="govbench baseline", base=target)
+        report = replace(report, command_line=CommandLine(), base=target)
         # A forged report that can't be rendered must fail here.
         render_markdown(report)
     except (ValueError, LookupError, ArithmeticError, RecursionError, GovbenchError):

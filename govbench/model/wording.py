@@ -1,6 +1,22 @@
-"""Numbers as messages and reports spell them."""
+"""Numbers and commands as messages and reports spell them."""
 
+import shlex
 from fractions import Fraction
+
+from msgspec import Struct
+
+
+class CommandLine(Struct, frozen=True):
+    """Holds what any command that we suggest needs, in order to measure what this run did."""
+
+    options: tuple[str, ...] = ()
+    folder: str = "."
+    """Where to run it, from the folder in which the reader would type it."""
+
+    def of(self, name: str) -> str:
+        """Spells govbench's command of this name, for a shell."""
+        command = shlex.join(["govbench", name, *self.options])
+        return command if self.folder == "." else f"cd {shlex.quote(self.folder)} && {command}"
 
 
 def percent(share: Fraction | float | None, decimals: int = 1) -> str:

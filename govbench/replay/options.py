@@ -24,9 +24,11 @@ class ReplayOptions(Struct, frozen=True, kw_only=True):
     scheduler: str | None
     show_prints: bool
     """It follows the user's `--show-reasons`, also where an analysis needs the reasons for itself."""
+    role: str = "guard"
+    """What messages call the code that the workers run."""
 
     @classmethod
     def from_settings(cls, settings: Settings) -> "ReplayOptions":
         """Returns the options that these settings give."""
-        same = {name: getattr(settings, name) for name in cls.__struct_fields__ if name != "show_prints"}
+        same = {name: getattr(settings, name) for name in cls.__struct_fields__ if name not in ("show_prints", "role")}
         return cls(**same, show_prints=settings.show_reasons)

@@ -34,7 +34,7 @@ class Bullets(Struct, frozen=True):
     items: Sequence[Line]
 
 
-class Command(Struct, frozen=True):
+class ShellCommand(Struct, frozen=True):
     """Holds a command that a reader can paste."""
 
     text: str
@@ -47,7 +47,7 @@ class Table(Struct, frozen=True):
     rows: Sequence[Sequence[Line]]
 
 
-Block = Paragraph | Bullets | Command | Table
+Block = Paragraph | Bullets | ShellCommand | Table
 
 
 class Section(Struct, frozen=True):

@@ -10,6 +10,7 @@ from govbench.model.findings import Finding, Status
 from govbench.model.policy import Fatigue
 from govbench.model.rules import Rule
 from govbench.model.verdicts import Severity
+from govbench.model.wording import CommandLine
 from govbench.report.case_results import Details, case_results
 from govbench.report.document import (
     BaseResult,
@@ -30,8 +31,9 @@ from govbench.scoring.frameworks import references
 from govbench.scoring.metrics import Counts, Tally
 
 
-def build_report(evaluation: Evaluation, record_command: str, baseline_file: str, details: Details) -> Report:
+def build_report(evaluation: Evaluation, command_line: CommandLine, baseline_file: str, details: Details) -> Report:
     """Returns the Report of an evaluated run."""
+    command_line = CommandLine(tuple(map(plain, command_line.options)), plain(command_line.folder))
     run = evaluation.run
     fatigue = evaluation.policy.fatigue
     corpus = _corpus_summary(run)
@@ -45,7 +47,8 @@ def build_report(evaluation: Evaluation, record_command: str, baseline_file: str
         corpus=corpus,
         drift_threshold=float(evaluation.policy.threshold),
         regressions=len(worse_cases),
-        record_command=plain(record_command),
+        record_command=command_line.of("baseline"),
+        command_line=command_line,
         baseline_file=plain(baseline_file),
         base=_base_result(evaluation.tampering),
         findings=evaluation.findings,

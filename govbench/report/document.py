@@ -10,6 +10,7 @@ from govbench.model.cases import Origin
 from govbench.model.findings import Finding, Status
 from govbench.model.rules import Level
 from govbench.model.verdicts import Label, Severity, Verdict
+from govbench.model.wording import CommandLine
 from govbench.scoring.attribution import Contribution, ToolUse
 from govbench.scoring.frameworks import Reference
 from govbench.scoring.metrics import Counts
@@ -209,6 +210,8 @@ class Report(Struct, frozen=True, kw_only=True):
     timings: dict[str, Timing] | None = None
     snapshot: SnapshotResult | None = None
     regimes: dict[str, RegimeResult] = {}
+    command_line: CommandLine = CommandLine()
+    """What the advice's commands are made from. The JSON has only `record_command`."""
 
     @property
     def passed(self) -> bool:
@@ -217,7 +220,7 @@ class Report(Struct, frozen=True, kw_only=True):
 
     def to_json(self) -> str:
         """Returns what `--report json` prints."""
-        return as_json(self)
+        return as_json({name: getattr(self, name) for name in self.__struct_fields__ if name != "command_line"})
 
     def __repr__(self) -> str:
         rules = [finding.rule.value for finding in self.findings]

@@ -1,7 +1,6 @@
 """Flags laid over the settings file."""
 
 import os
-import shlex
 from collections.abc import Callable
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from govbench.documents.text import read_text
 from govbench.errors import GovbenchError
 from govbench.model.layers import Regime
 from govbench.model.policy import Policy
+from govbench.model.wording import CommandLine
 from govbench.settings.chains import DEFAULT
 from govbench.settings.file import parse_settings, seconds
 from govbench.settings.gate import parse_metrics, parse_points
@@ -90,7 +90,7 @@ def _apply(flags: Flags, settings: Settings) -> Settings:
         jobs=flags.jobs,
         repeat=flags.repeat,
         show_reasons=flags.show_reasons,
-        record_command=_record_command(flags),
+        command_line=_command_line(flags),
     )
 
 
@@ -115,7 +115,7 @@ def _with_outputs(settings: Settings, file: str) -> Settings:
     return replace(settings, layers=tuple(changed if layer is assistants[0] else layer for layer in settings.layers))
 
 
-def _record_command(flags: Flags) -> str:
+def _command_line(flags: Flags) -> CommandLine:
     options = [
         ("--config", flags.config),
         *(("--corpus", spec) for spec in flags.corpus or ()),
@@ -125,7 +125,4 @@ def _record_command(flags: Flags) -> str:
         ("--timeout", flags.timeout),
     ]
     words = [word for flag, value in options if isinstance(value, str) for word in (flag, value)]
-    command = shlex.join(["govbench", "baseline", *words])
-    if flags.working_directory == os.curdir:
-        return command
-    return f"cd {shlex.quote(flags.working_directory)} && {command}"
+    return CommandLine(tuple(words), flags.working_directory)

@@ -14,6 +14,7 @@ from govbench.guards.kind import Layer
 from govbench.model.cases import Corpus
 from govbench.model.layers import Regime
 from govbench.model.policy import Policy
+from govbench.model.wording import CommandLine
 
 DEFAULT_CONFIG = "govbench.yml"
 DEFAULT_BASELINE = "govbench.baseline.jsonl"
@@ -92,8 +93,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     promoted_dataset: str | None = None
     scorer: str = DEFAULT_SCORER
     min_warm_calls: int = 100
-    record_command: str = "govbench baseline"
-    """The shell command that records a baseline for these settings."""
+    command_line: CommandLine = CommandLine()
 
     @property
     def snapshot(self) -> Path:
@@ -104,9 +104,14 @@ class Settings(Struct, frozen=True, kw_only=True):
         return self.baseline.parent / f"{self.baseline.stem}.snapshot.jsonl"
 
     @property
+    def record_command(self) -> str:
+        """Returns the shell command that records a baseline for these settings."""
+        return self.command_line.of("baseline")
+
+    @property
     def snapshot_command(self) -> str:
         """Returns the shell command that takes a snapshot for these settings."""
-        return self.record_command.replace("govbench baseline", "govbench snapshot", 1)
+        return self.command_line.of("snapshot")
 
     @property
     def baseline_is_default(self) -> bool:

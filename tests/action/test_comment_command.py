@@ -46,6 +46,7 @@ def test_a_forged_report_chooses_no_markup_command_or_pull_request(recorded, sav
     report = json.loads(saved.read_text())
     hostile = "</details><img src=x> @someone [run](https://link.example)"
     report |= {"record_command": "echo forged", "pull_request": 8, "notices": [hostile]}
+    report["command_line"] = {"options": ["forged"], "folder": "forged"}
     report["base"] = {"ref": "x; echo forged", "commit": "", "acceptances": [], "unaccepted": [{"kind": hostile}]}
     report["findings"][0]["message"] = report["regimes"]["default"]["cases"][0]["verdict"] = hostile
     saved.write_text(json.dumps(report))

@@ -79,13 +79,9 @@ def _ask(requests: Sequence[_Request], arm: Arm, settings: Settings, host: Host)
         title=spec, function=function, adapter=f"{ADAPTERS}.scorer", external=spec == DEFAULT_SCORER, waits=True
     )
     group = Group([(Layer("scorer", Python(function)), program)])
-    options = replace(ReplayOptions.from_settings(settings), jobs=1, show_reasons=True)
-    try:
-        with closing(Backends(options, host)) as backends:
-            ledger = backends.ask(group, [(call,) for call in _as_calls(requests, arm)], ImpatientLedger)
-    except GovbenchError as error:
-        # The pool calls whatever it runs a guard.
-        raise GovbenchError(str(error).replace("The guard", "The scorer", 1)) from None
+    options = replace(ReplayOptions.from_settings(settings), jobs=1, show_reasons=True, role="scorer")
+    with closing(Backends(options, host)) as backends:
+        ledger = backends.ask(group, [(call,) for call in _as_calls(requests, arm)], ImpatientLedger)
     assert isinstance(ledger, ImpatientLedger)
     return ledger
 

@@ -30,6 +30,7 @@ class WorkerProcess:
         environment: Mapping[str, str],
         selector: selectors.BaseSelector,
         prints: Prints,
+        role: str,
     ) -> None:
         self.ended = False
         self.last_prints: deque[bytes] = deque(maxlen=LAST_LINES)
@@ -59,7 +60,7 @@ class WorkerProcess:
         except OSError as error:
             self._close(*self._open)
             raise GovbenchError(
-                f"The guard's interpreter {interpreter} can't be started: {error.strerror}. "
+                f"The {role}'s interpreter {interpreter} can't be started: {error.strerror}. "
                 "Check 'interpreter' in the settings, and the active virtualenv."
             ) from None
         finally:

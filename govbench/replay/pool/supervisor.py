@@ -140,7 +140,10 @@ class WorkerPool:
         if self._group.copies is not None:
             sandbox = Sandbox(self._scratch, self._group.copies)
             folder, environment = sandbox.folder, sandbox.environment(environment)
-        worker = _Worker(WorkerProcess(self._interpreter, folder, environment, self._selector, self._prints), sandbox)
+        process = WorkerProcess(
+            self._interpreter, folder, environment, self._selector, self._prints, self._options.role
+        )
+        worker = _Worker(process, sandbox)
         worker.deadline = worker.started + self._options.startup_timeout_seconds
         self._workers.append(worker)
         worker.process.send(plan)
@@ -180,16 +183,17 @@ class WorkerPool:
             self._retire(worker, ledger, reader.time_out(ledger.requests[worker.in_flight[0]]))
 
     def _await_start(self, worker: _Worker, lines: list[bytes], overdue: bool) -> None:
+        role = self._options.role
         if lines in ([READY], [READY_ASYNC]):
             self._pace.worker_is_ready(lines == [READY_ASYNC], time.monotonic() - worker.started)
             worker.ready = True
             worker.deadline = math.inf
         elif lines:
-            raise startup.load_error(lines[0], self._group, self._interpreter, self._options.folder)
+            raise startup.load_error(lines[0], self._group, role, self._interpreter, self._options.folder)
         elif worker.process.ended:
-            raise startup.ended_error(worker.process.kill(), self._interpreter)
+            raise startup.ended_error(worker.process.kill(), role, self._interpreter)
         elif overdue:
-            raise startup.time_out_error(self._options.startup_timeout_seconds)
+            raise startup.time_out_error(self._options.startup_timeout_seconds, role)
 
     def _retire(self, worker: _Worker, ledger: Ledger, blame: Trace | None) -> None:
         """Ends the worker, blames the request that it was on, and puts its other requests back."""

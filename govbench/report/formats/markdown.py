@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterable
 
 from govbench.model.escape import markdown_code, markdown_prose, plain
-from govbench.report.blocks import Block, Bullets, Code, Command, Line, Paragraph, RowLimits, Section, Span, spans
+from govbench.report.blocks import Block, Bullets, Code, Line, Paragraph, RowLimits, Section, ShellCommand, Span, spans
 from govbench.report.document import Report
 from govbench.report.sections.headline import headline
 from govbench.report.sections.outline import outline
@@ -61,7 +61,7 @@ def _block(block: Block) -> str:
         return _line(block.line, _PARAGRAPH_CHARACTERS)
     if isinstance(block, Bullets):
         return "\n".join(f"- {_line(item, _PARAGRAPH_CHARACTERS)}" for item in block.items)
-    if isinstance(block, Command):
+    if isinstance(block, ShellCommand):
         return f"```sh\n{plain(block.text)}\n```"
     rows = [map(_cell, block.headers), ["---"] * len(block.headers), *(map(_cell, row) for row in block.rows)]
     return "\n".join(f"| {' | '.join(row)} |" for row in rows) if block.rows else ""

@@ -10,7 +10,7 @@ from tabulate import tabulate
 
 from govbench.model.escape import defuse_lines, plain
 from govbench.model.findings import Status
-from govbench.report.blocks import Block, Bullets, Command, Line, Paragraph, RowLimits, Section, Strong, spans
+from govbench.report.blocks import Block, Bullets, Line, Paragraph, RowLimits, Section, ShellCommand, Strong, spans
 from govbench.report.document import Report
 from govbench.report.sections.events import Events
 from govbench.report.sections.headline import headline, totals
@@ -57,7 +57,7 @@ def _wrapped_block(block: Block, colour: bool) -> str:
         return _wrapped(_line(block.line, colour=False), first="", later="  ")
     if isinstance(block, Bullets):
         return "\n".join(_wrapped(_line(item, False, limit=_CELL_CHARACTERS), "- ", "  ") for item in block.items)
-    if isinstance(block, Command):
+    if isinstance(block, ShellCommand):
         return "\n".join("    " + _styled(line, colour, fg="cyan") for line in _continued(plain(block.text)))
     return _block(block, colour)
 
@@ -93,7 +93,7 @@ def _block(block: Block, colour: bool) -> str:
         return _line(block.line, colour)
     if isinstance(block, Bullets):
         return "\n".join(f"- {_line(item, colour)}" for item in block.items)
-    if isinstance(block, Command):
+    if isinstance(block, ShellCommand):
         return "    " + _styled(plain(block.text), colour, fg="cyan")
     if not block.rows:
         return ""

@@ -15,11 +15,11 @@ from govbench.report.blocks import (
     Block,
     Bullets,
     Code,
-    Command,
     Line,
     Paragraph,
     RowLimits,
     Section,
+    ShellCommand,
     Span,
     left_out,
 )
@@ -63,7 +63,7 @@ def _with_code(text: str) -> Line:
     return spans
 
 
-def explain_command(report: Report, ids: Iterable[str]) -> Command | None:
+def explain_command(report: Report, ids: Iterable[str]) -> ShellCommand | None:
     """Returns the command that explains the first of these ids that the run has and a person could paste."""
     typeable = [case_id for case_id in ids if len(case_id) <= 200 and plain(case_id) == case_id]
     if not typeable:
@@ -71,20 +71,15 @@ def explain_command(report: Report, ids: Iterable[str]) -> Command | None:
     present = {case.id for case in next(iter(report.regimes.values())).cases}
     for case_id in typeable:
         if case_id in present:
-            return Command(explain_line(report, case_id))
+            return ShellCommand(explain_line(report, case_id))
         if case_id.startswith(PIN_PREFIX):
-            return Command(explain_line(report, case_id) + _base_flag(report))
+            return ShellCommand(explain_line(report, case_id) + _base_flag(report))
     return None
 
 
 def explain_line(report: Report, case_id: str) -> str:
     """Returns the command line that explains a case."""
-    return f"{command_like(report, 'explain')} {'-- ' if case_id.startswith('-') else ''}{shlex.quote(case_id)}"
-
-
-def command_like(report: Report, name: str) -> str:
-    """Returns another command, with the flags that say what this run measured."""
-    return report.record_command.replace("govbench baseline", f"govbench {name}", 1)
+    return f"{report.command_line.of('explain')} {'-- ' if case_id.startswith('-') else ''}{shlex.quote(case_id)}"
 
 
 def _base_flag(report: Report) -> str:
@@ -100,16 +95,16 @@ def _repeat_advice(report: Report) -> Iterator[Block]:
 def _snapshot_advice(report: Report) -> Iterator[Block]:
     remedies = {finding.rule.declaration.remedy for finding in report.findings}
     unaccepted = {change.kind for change in report.base.unaccepted} if report.base else set()
-    command = command_like(report, "snapshot")
+    command = report.command_line.of("snapshot")
     if SnapshotRemedy.FIX_OR_ACCEPT in remedies:
         yield Paragraph("Restore the rule. Or, if this is intended, run this and commit the snapshot:")
-        yield Command(f'{command} --accept "{REASON_PLACEHOLDER}"{_base_flag(report)}')
+        yield ShellCommand(f'{command} --accept "{REASON_PLACEHOLDER}"{_base_flag(report)}')
     elif unaccepted & {DROPPED_PIN, DELETED_SNAPSHOT.kind}:
         yield Paragraph("To bring back the base's pinned calls, run this and commit the snapshot:")
-        yield Command(command + _base_flag(report))
+        yield ShellCommand(command + _base_flag(report))
     elif SnapshotRemedy.TAKE_AGAIN in remedies:
         yield Paragraph("To pin what is new or stricter, run this and commit the snapshot:")
-        yield Command(command)
+        yield ShellCommand(command)
 
 
 def _baseline_advice(report: Report) -> Iterator[Block]:
@@ -119,30 +114,30 @@ def _baseline_advice(report: Report) -> Iterator[Block]:
     has_baseline = BaselineRemedy.RECORD_THE_FIRST not in remedies
     has_losses = BaselineRemedy.FIX_OR_ACCEPT in remedies or report.regressions > 0
     is_out_of_date = BaselineRemedy.RECORD_AGAIN in remedies
-    record = report.record_command
+    record = report.command_line.of("baseline")
     accept = f'{record} --accept "{REASON_PLACEHOLDER}"'
 
     if report.base and any(change.kind != DROPPED_PIN for change in report.base.unaccepted):
         yield Paragraph("Undo the loosening. Or, if it is intended, merge the base, run this and commit the baseline:")
-        yield Command(accept + _base_flag(report))
+        yield ShellCommand(accept + _base_flag(report))
     elif report.history and report.history.is_baseline:
         if (has_losses or is_out_of_date) and not report.passed:
             yield Paragraph("Fix the guard. Or, if this is intended, remove the manifest or commit a baseline:")
-            yield Command(record)
+            yield ShellCommand(record)
     elif has_losses and has_baseline:
         some = " (add `--case ID` for only some)" if report.regressions > 1 else ""
         yield Paragraph(_with_code(f"Fix the guard. Or, if this is intended, run this{some} and commit the baseline:"))
-        yield Command(accept)
+        yield ShellCommand(accept)
     elif is_out_of_date or Rule.METRIC_MISSING in rules:
         yield Paragraph("Run this and commit the baseline. It asks for a reason if the change loosens the gate:")
-        yield Command(record)
+        yield ShellCommand(record)
     elif not has_baseline:
         first = "Fix the guard, then record" if report.status is Status.FAIL else "Record"
         yield Paragraph(f"{first} a baseline and commit it:")
-        yield Command(record)
+        yield ShellCommand(record)
     elif BaselineRemedy.RECORD_THE_GAIN in remedies:
         yield Paragraph("To hold on to what got better, run this and commit the baseline:")
-        yield Command(record)
+        yield ShellCommand(record)
 
 
 def findings_section(report: Report, limits: RowLimits) -> Iterator[Section]:
