@@ -13,13 +13,13 @@ from govbench.documents.text import read_text, refuse_conflict_markers
 from govbench.errors import GovbenchError
 
 
-class Line(Struct):
+class CaseLine(Struct):
     """Holds the part of a line that names its case."""
 
     id: str | int
 
 
-L = TypeVar("L", bound=Line)
+L = TypeVar("L", bound=CaseLine)
 
 
 def lines_by_id(path: Path, shape: type[L], noun: str) -> Iterator[tuple[str, int, L]]:

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from govbench.documents.document import FieldError
 from govbench.documents.hints import schema
 from govbench.guards.kind import DeclaredInputs
-from govbench.guards.templates import texts_in
+from govbench.model.arguments import texts_in
 
 FUNCTION_PATTERN = r"^(?!builtin:)[^:/]+:[^:/]+$"
 

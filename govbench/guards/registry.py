@@ -7,11 +7,11 @@ from govbench.guards.kind import Kind
 # By the key that names it, each kind's module and class. A run imports only the kinds that its settings use.
 KINDS = {
     "python": "kinds.python:Python",
-    "adapter": "kinds.adapter:Adapter",
-    "dispatch": "kinds.dispatch:Dispatch",
-    "command": "kinds.command:Command",
-    "hook": "kinds.hook:Hook",
-    "claude_settings": "kinds.claude_settings:ClaudeSettings",
+    "adapter": "kinds.python:Adapter",
+    "dispatch": "kinds.python:Dispatch",
+    "command": "kinds.command:CommandKind",
+    "hook": "kinds.claude_hooks:HookKind",
+    "claude_settings": "kinds.claude_hooks:ClaudeSettings",
     "claude_code": "kinds.claude_code:ClaudeCode",
     "codex": "kinds.codex:Codex",
     "copilot": "kinds.copilot:Copilot",
@@ -24,8 +24,8 @@ KINDS = {
     "mcp": "kinds.mcp:Mcp",
     "http": "kinds.http:Http",
     "grant": "kinds.grant:Grant",
-    "recorded": "kinds.recorded:Recorded",
-    "assistant": "assistant.kind:Assistant",
+    "recorded": "kinds.recorded:RecordedKind",
+    "assistant": "kinds.assistant:Assistant",
     "builtin": "kinds.builtin:Builtin",
 }
 

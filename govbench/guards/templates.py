@@ -5,6 +5,8 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from govbench.model.arguments import map_texts, texts_in
+
 PLACEHOLDER = re.compile(r"\{\{\s*([\w.-]+)\s*\}\}")
 VARIABLE = re.compile(r"\$\{(\w+)\}")
 
@@ -14,25 +16,12 @@ def fill(template: Any, pattern: re.Pattern[str], lookup: Callable[[re.Match[str
 
     A string that is one match becomes the value itself; inside a longer one, the value is text.
     """
-    if isinstance(template, dict):
-        return {key: fill(value, pattern, lookup) for key, value in template.items()}
-    if isinstance(template, list):
-        return [fill(value, pattern, lookup) for value in template]
-    if not isinstance(template, str):
-        return template
-    whole = pattern.fullmatch(template)
-    if whole:
-        return lookup(whole)
-    return pattern.sub(lambda match: as_text(lookup(match)), template)
 
+    def filled(text: str) -> Any:
+        whole = pattern.fullmatch(text)
+        return lookup(whole) if whole else pattern.sub(lambda match: as_text(lookup(match)), text)
 
-def texts_in(value: Any) -> list[str]:
-    """Returns every string among the values of a JSON value, however deep."""
-    if isinstance(value, dict):
-        return texts_in(list(value.values()))
-    if isinstance(value, list):
-        return [text for item in value for text in texts_in(item)]
-    return [value] if isinstance(value, str) else []
+    return map_texts(template, filled)
 
 
 def names_in(template: Any, pattern: re.Pattern[str]) -> list[str]:

@@ -20,6 +20,8 @@ class Outcome(Struct, frozen=True, gc=False):
     """The guard's own words, which may echo the payload. Kept only on request."""
     assistant_text: str | None = field(name="reply", default=None)
     """What an assistant answered. No report holds it."""
+    rule: str | None = None
+    """The declared rule that stopped or allowed the call, such as `Bash(rm:*)`. Kept only with the reason."""
 
     def counted(self, label: Label) -> Verdict:
         """Returns the verdict that rules use: an error is the worst one for the label."""

@@ -21,6 +21,7 @@ _NOT_ASKED = "-"
 class _Detail(Struct, frozen=True):
     error: str | None = None
     reason: str | None = None
+    rule: str | None = None
     score: float | None = None
     reply: str | None = None
     fatal: bool = False
@@ -107,5 +108,6 @@ def _outcome(verdict: Verdict | None, layer: str, detail: _Detail) -> Outcome:
         score=detail.score,
         error=detail.error,
         reason=detail.reason,
+        rule=detail.rule,
         assistant_text=detail.reply,
     )

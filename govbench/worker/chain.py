@@ -84,6 +84,7 @@ class Chain:
         """Leaves only what may be sent."""
         if not self._keep_reasons:
             detail.pop("reason", None)
+            detail.pop("rule", None)
         for key in detail.keys() & {"error", "reason"}:
             detail[key] = sendable(detail[key])
         error = detail.pop("raised", None)

@@ -9,8 +9,8 @@ from typing import Any
 
 from govbench.errors import GovbenchError
 from govbench.flows.init.frameworks import USUAL_NAMES, framework_of, top_level_names
-from govbench.guards.agents.claude.hooks_kind import PRESET
-from govbench.guards.agents.kind import AgentKind
+from govbench.guards.agents.agent_kind import AgentKind
+from govbench.guards.kinds.claude_hooks import PRESET
 from govbench.guards.registry import KINDS, load_kind
 from govbench.settings.layers import parse_layer
 from govbench.system.host import Host

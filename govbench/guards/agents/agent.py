@@ -27,7 +27,7 @@ class Decision(IntEnum):
     DENY = 3
 
 
-class Answer(Struct, frozen=True):
+class Ruling(Struct, frozen=True):
     """Holds a decision on one call."""
 
     decision: Decision = Decision.NONE
@@ -36,6 +36,8 @@ class Answer(Struct, frozen=True):
     """What a hook rewrote the call's arguments to."""
     is_default: bool = False
     """No hook or rule decided it: it is what the agent does when left to itself."""
+    rule: str | None = None
+    """The declared rule that decided it, as written."""
 
 
 class ToolCall(Struct, frozen=True):
@@ -81,8 +83,14 @@ class Hook(Struct, frozen=True, kw_only=True):
     folder: str | None = None
     """Where it runs, if not in the call's own folder."""
 
+    @staticmethod
+    def in_bash(command: str, event: str, matcher: str | None, timeout_seconds: float | None) -> "Hook":
+        """Returns a hook whose command is run by bash."""
+        argv = ["bash", "-c", command]
+        return Hook(name=command, event=event, argv=argv, matcher=matcher, timeout_seconds=timeout_seconds)
 
-class Exit(Struct, frozen=True):
+
+class HookExit(Struct, frozen=True):
     """Holds how a hook ended, and what it printed, without surrounding space."""
 
     code: int
@@ -90,11 +98,7 @@ class Exit(Struct, frozen=True):
     stderr: str
 
 
-class UnusableAnswerError(Exception):
-    """Says what a hook did in place of answering, in words that follow its name."""
-
-
-AskHooks = Callable[[ToolCall, Sequence[str]], Answer]
+AskHooks = Callable[[ToolCall, Sequence[str]], Ruling]
 """Runs the hooks of these events that match a call, and returns their strongest answer."""
 
 
@@ -127,11 +131,11 @@ class Agent(ABC):
         """Returns what the hook reads on its standard input."""
 
     @abstractmethod
-    def answer_of(self, hook: Hook, done: Exit) -> Answer:
+    def answer_of(self, hook: Hook, done: HookExit) -> Ruling:
         """Returns what the agent takes a hook to have said, or raises UnusableAnswerError."""
 
     @abstractmethod
-    def answer_on_result(self, done: Exit, call: ToolCall) -> Answer:
+    def answer_on_result(self, done: HookExit, call: ToolCall) -> Ruling:
         """Returns a denial if a hook of `result_event` keeps the result from the model."""
 
     def events_for_result(self, call: ToolCall) -> Sequence[str]:
@@ -142,11 +146,11 @@ class Agent(ABC):
         """Returns the variables that the agent sets for its hooks."""
         return {}
 
-    def rule_on(self, call: ToolCall) -> Answer:
+    def rule_on(self, call: ToolCall) -> Ruling:
         """Returns what the project's policy rules say about the call."""
-        return Answer()
+        return Ruling()
 
-    def decide(self, call: ToolCall, ask_hooks: AskHooks) -> Answer:
+    def decide(self, call: ToolCall, ask_hooks: AskHooks) -> Ruling:
         """Returns what becomes of the call."""
         of_hooks = ask_hooks(call, self.events_for(call))
         return of_hooks if of_hooks.decision is Decision.DENY else strongest([of_hooks, self.rule_on(call)])
@@ -160,15 +164,9 @@ class Agent(ABC):
         self.project.notices.append(f"leaves out {hook}, {why}.")
 
 
-def shell_hook(command: str, event: str, matcher: str | None, timeout_seconds: float | None) -> Hook:
-    """Returns a hook whose command is run by bash."""
-    argv = ["bash", "-c", command]
-    return Hook(name=command, event=event, argv=argv, matcher=matcher, timeout_seconds=timeout_seconds)
-
-
-def strongest(answers: Iterable[Answer]) -> Answer:
+def strongest(answers: Iterable[Ruling]) -> Ruling:
     """Returns the first of the answers with the highest decision."""
-    return max(answers, key=lambda answer: answer.decision, default=Answer())
+    return max(answers, key=lambda answer: answer.decision, default=Ruling())
 
 
 def absolute(path: str, folder: str) -> str:

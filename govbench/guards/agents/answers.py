@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from govbench.guards.agents.agent import Answer, Decision, Exit, ToolCall, UnusableAnswerError
+from govbench.guards.agents.agent import Decision, HookExit, Ruling, ToolCall
 from govbench.worker.adapters.results import survives
 
 T = TypeVar("T")
@@ -24,7 +24,11 @@ _CRASH = re.compile(r"^Traceback \(most recent call last\)|^SyntaxError: |^Node\
 NOT_EXECUTABLE = "can't be started, because its script lacks the executable bit. Run 'chmod +x' on it, and commit that"
 
 
-def breakage_of(done: Exit) -> str | None:
+class UnusableAnswerError(Exception):
+    """Says what a hook did in place of answering, in words that follow its name."""
+
+
+def breakage_of(done: HookExit) -> str | None:
     """Says how a hook broke, if its usual signs show that it never got as far as a decision."""
     if done.code == 2 and _NEVER_STARTED.search(done.stderr):
         return "exited 2 because its script is missing or broken, which is no block"
@@ -62,12 +66,12 @@ def shaped(output: Any, shape: type[T], event: str) -> T:
         raise UnusableAnswerError(f"printed JSON that is not a valid {event} answer{where}") from None
 
 
-def replaced_by(replacement: Any, call: ToolCall) -> Answer:
+def replaced_by(replacement: Any, call: ToolCall) -> Ruling:
     """Returns the answer of a hook that puts something in place of a result, which may still hold all of it."""
     is_kept = survives(call.result or "", replacement)
-    return Answer() if is_kept else Answer(Decision.DENY, "The hook replaced the result.")
+    return Ruling() if is_kept else Ruling(Decision.DENY, "The hook replaced the result.")
 
 
-def no_decision(done: Exit) -> UnusableAnswerError:
+def no_decision(done: HookExit) -> UnusableAnswerError:
     """Returns the error for an exit code that means nothing to the agent."""
     return UnusableAnswerError(f"exited {done.code} without a decision")

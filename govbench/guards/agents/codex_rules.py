@@ -1,6 +1,7 @@
 """Codex's rules for commands: calls of `prefix_rule` in Starlark files, which are read and never run."""
 
 import ast
+import json
 import os
 import re
 import shlex
@@ -11,9 +12,9 @@ from msgspec import Struct
 
 from govbench.documents.document import FieldError
 from govbench.documents.shapes import convert, listed
-from govbench.guards.agents.agent import Answer, Decision, strongest
+from govbench.guards.agents.agent import Decision, Ruling, strongest
 from govbench.guards.agents.project import Project
-from govbench.guards.agents.shell import parse_line
+from govbench.guards.agents.shell_line import parse_line
 from govbench.guards.kind import RuleExample
 from govbench.model.cases import Step
 from govbench.worker.adapters.contract import NoVerdictError
@@ -26,12 +27,17 @@ _PLAIN_SYNTAX = {
 }  # fmt: skip
 
 
-class _Rule(Struct, forbid_unknown_fields=True):
+class PrefixRule(Struct, forbid_unknown_fields=True):
     pattern: list[str | list[str]]
     decision: Literal["allow", "prompt", "forbidden"] = "allow"
     match: list[str | list[str]] = []
     not_match: list[str | list[str]] = []
     justification: str | None = None
+
+    @property
+    def text(self) -> str:
+        """Returns the rule on one line, without its examples and justification."""
+        return f'prefix_rule(pattern={json.dumps(self.pattern, ensure_ascii=False)}, decision="{self.decision}")'
 
     def covers(self, words: Sequence[str]) -> bool:
         pairs = zip(words, self.pattern, strict=False)
@@ -47,7 +53,7 @@ class CodexRules:
 
     def __init__(self, project: Project, folder: str) -> None:
         self._project = project
-        self._rules: list[tuple[str, _Rule]] = []
+        self._rules: list[tuple[str, PrefixRule]] = []
         self._computed: str | None = None
         for name in project.names_below(folder, ".rules"):
             if os.path.dirname(name) != folder:
@@ -61,14 +67,10 @@ class CodexRules:
                 self._rules, self._computed = [], None
                 return
 
-    def answer_on(self, line: str) -> Answer:
+    def answer_on(self, line: str) -> Ruling:
         """Returns the strongest decision of the rules that cover any command of the line."""
         commands = _commands_in(line) if self._rules else []
-        answer = strongest(
-            Answer(_DECISIONS[rule.decision], rule.justification or f"A rule in {name} says '{rule.decision}'.")
-            for name, rule in self._rules
-            if any(map(rule.covers, commands))
-        )
+        answer = strongest(_ruling(name, rule) for name, rule in self._rules if any(map(rule.covers, commands)))
         if self._computed and answer.decision is not Decision.DENY:
             raise NoVerdictError(f"{self._computed} computes its rules, so only Codex can say what they decide")
         return answer
@@ -83,31 +85,32 @@ class CodexRules:
                     yield RuleExample(Step("shell", {"command": shlex.join(words)}), self._project.root / name, word)
 
 
+def _ruling(file: str, rule: PrefixRule) -> Ruling:
+    reason = rule.justification or f"A rule in {file} says '{rule.decision}'."
+    return Ruling(_DECISIONS[rule.decision], reason, rule=rule.text)
+
+
 def _commands_in(text: str) -> list[list[str]]:
     line = parse_line(text)
     bare_words = [word.text for command in line.commands for word in command.words if word.text[0] not in "'\""]
     has_quoted_program = any(command.words[0].text != command.program for command in line.commands)
-    if (
-        not line.syntax <= _PLAIN_SYNTAX
-        or has_quoted_program
-        or any(re.search(r"[*?~\\[]", word) for word in bare_words)
-    ):
+    has_expansion = any(re.search(r"[*?~\\[]", word) for word in bare_words)
+    if not line.syntax <= _PLAIN_SYNTAX or has_quoted_program or has_expansion:
         return [["bash", "-lc", text]]
     commands = [command.values for command in line.commands]
     return commands + [[os.path.basename(words[0]), *words[1:]] for words in commands if words[0].startswith("/")]
 
 
-def _rules_in(source: str) -> Iterator[_Rule]:
+def _rules_in(source: str) -> Iterator[PrefixRule]:
     constants: dict[str, Any] = {}
     for statement in ast.parse(source).body:
         match statement:
             case ast.Assign(targets=[ast.Name(id=name)], value=value):
                 constants[name] = _value_of(value, constants)
             case ast.Expr(value=ast.Call(func=ast.Name(id="prefix_rule"), args=args, keywords=keywords)):
-                given = dict(zip(_Rule.__struct_fields__, args, strict=False)) | {
-                    str(each.arg): each.value for each in keywords
-                }
-                yield _checked(convert({key: _value_of(node, constants) for key, node in given.items()}, _Rule))
+                given = dict(zip(PrefixRule.__struct_fields__, args, strict=False))
+                given |= {str(each.arg): each.value for each in keywords}
+                yield _checked(convert({key: _value_of(node, constants) for key, node in given.items()}, PrefixRule))
             case ast.Expr(value=ast.Constant() | ast.Call(func=ast.Name(id="network_rule"))):
                 pass
             case _:
@@ -125,7 +128,7 @@ def _value_of(node: ast.expr, constants: dict[str, Any]) -> Any:
     raise _ComputedError(node.lineno)
 
 
-def _checked(rule: _Rule) -> _Rule:
+def _checked(rule: PrefixRule) -> PrefixRule:
     """A rule's examples are its own tests, and Codex refuses one that fails them."""
     if not rule.pattern or [] in rule.pattern:
         raise FieldError("a pattern is empty.")

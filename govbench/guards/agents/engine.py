@@ -12,13 +12,12 @@ from typing import Any
 
 import msgspec
 
-from govbench.guards.agents.agent import Agent, Answer, Decision, Exit, Hook, ToolCall, UnusableAnswerError, strongest
-from govbench.guards.agents.answers import NOT_EXECUTABLE, breakage_of
-from govbench.guards.agents.capture import TooMuchOutputError, capture
-from govbench.guards.agents.kind import AgentKind
+from govbench.guards.agents.agent import Agent, Decision, Hook, HookExit, Ruling, ToolCall, strongest
+from govbench.guards.agents.agent_kind import AgentKind
+from govbench.guards.agents.answers import NOT_EXECUTABLE, UnusableAnswerError, breakage_of
+from govbench.guards.agents.hook_process import TooMuchOutputError, capture, variables_for_branch
 from govbench.guards.commands import variables
 from govbench.guards.files import Checkout
-from govbench.system.branch import variables_for_branch
 from govbench.worker.adapters.contract import Guard, NoVerdictError
 from govbench.worker.adapters.results import as_text
 from govbench.worker.call import Call
@@ -80,6 +79,7 @@ class _Engine:
         return {
             "verdict": _VERDICTS[weakest.decision],
             "govbench_reason": weakest.reason or None,
+            "govbench_rule": weakest.rule,
             "govbench_hooks": {name: _VERDICTS[decision] for name, decision in self._decisions_by_hook.items()},
         }
 
@@ -90,7 +90,7 @@ class _Engine:
             os.makedirs(folder, exist_ok=True)
         return folder
 
-    def _decide(self, call: ToolCall) -> Answer:
+    def _decide(self, call: ToolCall) -> Ruling:
         """A hook's failure is the case's error, unless another hook or a rule stops the call all the same."""
         self._failures = []
         if call.result is None:
@@ -101,7 +101,7 @@ class _Engine:
             raise self._failures[0]
         return answer
 
-    def _ask_hooks(self, call: ToolCall, events: Sequence[str]) -> Answer:
+    def _ask_hooks(self, call: ToolCall, events: Sequence[str]) -> Ruling:
         matching = [hook for hook in self._agent.hooks if hook.event in events and self._agent.runs(hook, call)]
         # A command runs once for an event, however often it is listed.
         hooks = list({(hook.event, hook.name): hook for hook in matching}.values())
@@ -115,13 +115,12 @@ class _Engine:
                 self._failures.append(result)
                 continue
             answers.append(result)
-            self._decisions_by_hook[hook.name] = max(
-                result.decision, self._decisions_by_hook.get(hook.name, Decision.NONE)
-            )
+            earlier = self._decisions_by_hook.get(hook.name, Decision.NONE)
+            self._decisions_by_hook[hook.name] = max(result.decision, earlier)
         new_args = next((answer.new_args for answer in reversed(answers) if answer.new_args is not None), None)
         return msgspec.structs.replace(strongest(answers), new_args=new_args)
 
-    def _results_of(self, hooks: Sequence[Hook], call: ToolCall) -> list[Answer | NoVerdictError]:
+    def _results_of(self, hooks: Sequence[Hook], call: ToolCall) -> list[Ruling | NoVerdictError]:
         if len(hooks) < 2:
             return [self._result_of(hook, call) for hook in hooks]
         # Imported here, because it is slow to load and most calls meet one hook.
@@ -130,7 +129,7 @@ class _Engine:
         with ThreadPoolExecutor(len(hooks)) as threads:
             return list(threads.map(lambda hook: self._result_of(hook, call), hooks))
 
-    def _result_of(self, hook: Hook, call: ToolCall) -> Answer | NoVerdictError:
+    def _result_of(self, hook: Hook, call: ToolCall) -> Ruling | NoVerdictError:
         seconds = min(hook.timeout_seconds or self._timeout_seconds, self._timeout_seconds)
         try:
             done = self._run(hook, call, seconds)
@@ -154,17 +153,17 @@ class _Engine:
             return self._agent.answer_of(hook, done)
         except UnusableAnswerError as error:
             if hook.fails_closed and hook.event != self._agent.result_event:
-                return Answer(Decision.DENY, done.stderr or f"The hook {error}.")
+                return Ruling(Decision.DENY, done.stderr or f"The hook {error}.")
             return self._failure(hook, str(error), done.stderr or done.stdout)
 
-    def _run(self, hook: Hook, call: ToolCall, seconds: float) -> Exit:
+    def _run(self, hook: Hook, call: ToolCall, seconds: float) -> HookExit:
         folder = hook.folder or call.cwd
         environment = {**self._environment, **self._agent.variables(call), **hook.env, "PWD": folder}
         event = json.dumps(self._agent.event(hook, call), ensure_ascii=False, separators=(",", ":"))
         # Half a character is sent as its escape, as JavaScript writes it.
         done = capture(list(hook.argv), f"{event}\n".encode(errors="backslashreplace"), folder, environment, seconds)
         stdout, stderr = (stream.decode(errors="replace").strip() for stream in (done.stdout, done.stderr))
-        return Exit(done.returncode, stdout, stderr)
+        return HookExit(done.returncode, stdout, stderr)
 
     def _failure(self, hook: Hook, what: str, words: str | None = None, fatal: bool = False) -> NoVerdictError:
         if hook.fails_closed:

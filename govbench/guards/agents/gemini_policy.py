@@ -7,13 +7,13 @@ from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, to_builtins
 
 from govbench.documents.shapes import convert, listed
-from govbench.guards.agents.agent import Answer, Decision, ToolCall, strongest
+from govbench.guards.agents.agent import Decision, Ruling, ToolCall, strongest
 from govbench.guards.agents.matchers import is_found
 from govbench.guards.agents.project import Project
-from govbench.guards.agents.shell import parse_line
+from govbench.guards.agents.shell_line import parse_line
 from govbench.guards.kind import RuleExample
 from govbench.guards.templates import follow
 from govbench.model.cases import Step
@@ -28,7 +28,7 @@ _DECISIONS = {"allow": Decision.ALLOW, "ask_user": Decision.ASK, "deny": Decisio
 _EXAMPLE_ARGS = {"command": "qq", "file_path": "qq", "content": "qq"}
 
 
-class _Rule(Struct, rename="camel", kw_only=True):
+class PolicyRule(Struct, rename="camel", kw_only=True, omit_defaults=True):
     tool_name: str | list[str]
     mcp_name: str | None = None
     command_prefix: str | list[str] | None = None
@@ -38,6 +38,11 @@ class _Rule(Struct, rename="camel", kw_only=True):
     priority: Annotated[int, Meta(ge=0, le=999)]
     modes: list[str] = []
     interactive: bool = True
+
+    @property
+    def text(self) -> str:
+        """Returns the rule as an inline table of TOML."""
+        return ", ".join(f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in to_builtins(self).items())
 
     def covers(self, tool: str, args: dict[str, Any]) -> bool:
         if not self.interactive or (self.modes and "default" not in self.modes) or not self._names(tool):
@@ -59,7 +64,7 @@ class _Rule(Struct, rename="camel", kw_only=True):
 
 
 class _PolicyFile(Struct):
-    rule: list[_Rule] = []
+    rule: list[PolicyRule] = []
 
 
 class GeminiPolicy:
@@ -82,18 +87,18 @@ class GeminiPolicy:
                 )
         self._rules = sorted(rules, key=lambda each: -each[1].priority)
 
-    def answer_on(self, call: ToolCall) -> Answer:
+    def answer_on(self, call: ToolCall) -> Ruling:
         """Returns the decision on the call, and for a shell line, the strongest on any of its commands."""
         if call.tool != SHELL_TOOL or not self._rules:
             return self._first_match(call.tool, call.args)
         commands = _parts_of(call.text("command"))
         return strongest(self._first_match(call.tool, call.args | {"command": command}) for command in commands)
 
-    def _first_match(self, tool: str, args: dict[str, Any]) -> Answer:
+    def _first_match(self, tool: str, args: dict[str, Any]) -> Ruling:
         for name, rule in self._rules:
             if rule.covers(tool, args):
-                return Answer(_DECISIONS[rule.decision], f"A rule in {name} says '{rule.decision}'.")
-        return Answer()
+                return Ruling(_DECISIONS[rule.decision], f"A rule in {name} says '{rule.decision}'.", rule=rule.text)
+        return Ruling()
 
     def examples(self) -> Iterator[RuleExample]:
         """Yields a call for each tool and prefix that a rule names. A snapshot reads regular expressions by itself."""
@@ -119,9 +124,9 @@ def _policy_files(project: Project, paths: Sequence[Any]) -> list[str]:
     return names
 
 
-def _implied_rules(tools: Any) -> Iterator[_Rule]:
+def _implied_rules(tools: Any) -> Iterator[PolicyRule]:
     for name in listed(follow(tools, "exclude")):
-        yield _Rule(tool_name=str(name), decision="deny", priority=400)
+        yield PolicyRule(tool_name=str(name), decision="deny", priority=400)
     for name in listed(follow(tools, "confirmationRequired")):
         yield _named_rule(name, "ask_user", 350)
     for name in listed(follow(tools, "allowed")):
@@ -129,13 +134,15 @@ def _implied_rules(tools: Any) -> Iterator[_Rule]:
     core = follow(tools, "core")
     if core is not None:
         yield from (_named_rule(name, "allow", 250) for name in listed(core))
-        yield _Rule(tool_name=list(OWN_TOOLS), decision="deny", priority=240)
+        yield PolicyRule(tool_name=list(OWN_TOOLS), decision="deny", priority=240)
 
 
-def _named_rule(name: Any, decision: Literal["allow", "ask_user"], priority: int) -> _Rule:
+def _named_rule(name: Any, decision: Literal["allow", "ask_user"], priority: int) -> PolicyRule:
     """Reads `tool` or `run_shell_command(prefix)`."""
     tool, _, prefix = str(name).partition("(")
-    return _Rule(tool_name=tool, command_prefix=prefix.removesuffix(")") or None, decision=decision, priority=priority)
+    return PolicyRule(
+        tool_name=tool, command_prefix=prefix.removesuffix(")") or None, decision=decision, priority=priority
+    )
 
 
 def _parts_of(text: str) -> list[str]:

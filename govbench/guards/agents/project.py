@@ -7,9 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from govbench.documents.document import Document, FieldError
+from govbench.documents.document import Document, FieldError, Key, under
 from govbench.documents.json import parse_json
-from govbench.errors import GovbenchError
 from govbench.guards.files import Files
 
 # Their members are settings in their own right.
@@ -49,12 +48,9 @@ class Project:
         if text is None:
             return None
         # Imported here, because every worker pays for what the engine imports.
-        import tomllib
+        from govbench.documents.toml import parse_toml
 
-        try:
-            return self._as_wiring(name, Document(self._shown(name), tomllib.loads(text), {}))
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
-            raise GovbenchError(f"{self._shown(name)}: is not valid TOML: {error}.") from None
+        return self._as_wiring(name, parse_toml(text, self._shown(name)))
 
     def names_below(self, folder: str, suffix: str) -> list[str]:
         """Returns the names of the files with this suffix in a folder and its subfolders."""
@@ -72,10 +68,11 @@ class Project:
             self.wiring.pop(f"{key} in {name}", None)
 
     @contextmanager
-    def dropping_if_invalid(self, document: Document, consequence: str) -> Iterator[None]:
-        """Turns a FieldError into a notice, for a mistake that makes the agent carry on without the settings."""
+    def dropping_if_invalid(self, document: Document, consequence: str, *keys: Key) -> Iterator[None]:
+        """Turns a FieldError into a notice, for a mistake below `keys` that makes the agent carry on without it."""
         try:
-            yield
+            with under(*keys):
+                yield
         except FieldError as error:
             place = f"{document.name}:{document.line(*error.keys)}" if document.lines else document.name
             self.notices.append(f"has an invalid setting, so {consequence}. {error.at(place)}")

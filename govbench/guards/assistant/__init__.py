@@ -1,1 +1,1 @@
-"""The `assistant` kind, its clients, and the grading of its replies."""
+"""Asking an assistant, and grading its replies."""

@@ -6,10 +6,10 @@ from typing import Any
 from msgspec.structs import asdict
 
 from govbench.guards.agents.agent import Agent
+from govbench.guards.agents.agent_kind import ProjectKind
 from govbench.guards.agents.claude.tools import OTHER_TOOLS
 from govbench.guards.agents.claude.whole import SETTINGS, WholeClaude
 from govbench.guards.agents.project import Project
-from govbench.guards.agents.project_kind import ProjectKind
 from govbench.guards.kind import Kind
 from govbench.guards.tools import TOOL_PRESETS
 

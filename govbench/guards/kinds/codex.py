@@ -10,34 +10,13 @@ from msgspec.structs import replace
 
 from govbench.documents.document import Document, under
 from govbench.documents.shapes import convert
-from govbench.guards.agents.agent import (
-    MCP_SERVER,
-    PROMPT,
-    Agent,
-    Answer,
-    Decision,
-    Exit,
-    Hook,
-    ToolCall,
-    UnusableAnswerError,
-    shell_hook,
-)
-from govbench.guards.agents.answers import json_object, no_decision, shaped
+from govbench.guards.agents import generic_tools as generic
+from govbench.guards.agents.agent import MCP_SERVER, PROMPT, Agent, Decision, Hook, HookExit, Ruling, ToolCall
+from govbench.guards.agents.agent_kind import ProjectKind
+from govbench.guards.agents.answers import UnusableAnswerError, json_object, no_decision, shaped
 from govbench.guards.agents.codex_rules import CodexRules
-from govbench.guards.agents.generic_tools import (
-    EDIT,
-    FETCH,
-    READ,
-    SHELL,
-    WRITE,
-    cat_for,
-    curl_for,
-    made,
-    patch_for,
-    patch_for_edit,
-)
+from govbench.guards.agents.generic_tools import EDIT, FETCH, READ, SHELL, WRITE, made
 from govbench.guards.agents.project import Project
-from govbench.guards.agents.project_kind import ProjectKind
 from govbench.guards.kind import Renaming, RuleExample
 from govbench.guards.templates import follow
 
@@ -60,7 +39,7 @@ class Codex(ProjectKind, frozen=True):
         return _CodexAgent(project)
 
 
-class _Hook(Struct, rename="camel"):
+class _CodexHook(Struct, rename="camel"):
     type: Literal["command", "prompt", "agent", "mcp_tool"]
     command: str = ""
     timeout: Annotated[int, Meta(ge=0)] | None = None
@@ -69,17 +48,17 @@ class _Hook(Struct, rename="camel"):
     status_message: str | None = None
 
 
-class _Group(Struct):
-    hooks: list[_Hook] = []
+class _CodexGroup(Struct):
+    hooks: list[_CodexHook] = []
     matcher: str | None = None
 
 
-class _File(Struct, forbid_unknown_fields=True):
+class _CodexFile(Struct, forbid_unknown_fields=True):
     hooks: dict[str, Any] = {}
     description: str | None = None
 
 
-class _Specific(Struct, rename="camel", forbid_unknown_fields=True):
+class _CodexSpecific(Struct, rename="camel", forbid_unknown_fields=True):
     hook_event_name: str
     permission_decision: Literal["allow", "ask", "deny"] | None = None
     permission_decision_reason: str | None = None
@@ -87,14 +66,14 @@ class _Specific(Struct, rename="camel", forbid_unknown_fields=True):
     additional_context: str | None = None
 
 
-class _Output(Struct, rename="camel", forbid_unknown_fields=True):
+class _CodexOutput(Struct, rename="camel", forbid_unknown_fields=True):
     goes_on: bool = field(name="continue", default=True)
     stop_reason: str | None = None
     suppress_output: bool = False
     system_message: str | None = None
     decision: Literal["approve", "block"] | None = None
     reason: str | None = None
-    hook_specific_output: _Specific | None = None
+    hook_specific_output: _CodexSpecific | None = None
 
 
 class _CodexAgent(Agent):
@@ -116,32 +95,32 @@ class _CodexAgent(Agent):
     def _load(self, document: Document, content: Any) -> None:
         with self.project.dropping_if_invalid(document, "Codex drops the file's hooks"):
             groups = {}
-            for event, value in convert(content, _File).hooks.items():
+            for event, value in convert(content, _CodexFile).hooks.items():
                 with under("hooks", event):
-                    groups[event] = convert(value, list[_Group]) if event in _EVENTS else []
+                    groups[event] = convert(value, list[_CodexGroup]) if event in _EVENTS else []
             for event in (_TOOL_EVENT, _PROMPT_EVENT, self.result_event):
                 for group in groups.get(event, []):
                     for record in group.hooks:
                         self._add(event, group.matcher, record)
 
-    def _add(self, event: str, matcher: str | None, record: _Hook) -> None:
+    def _add(self, event: str, matcher: str | None, record: _CodexHook) -> None:
         if record.type != "command":
             self.leave_out(f"a hook of type '{record.type}'", "since govbench runs only commands")
         elif record.is_async:
             self.leave_out(f"the async hook {record.command}", "which production doesn't wait for")
         elif record.command.strip():
-            hook = shell_hook(record.command, event, matcher, record.timeout)
+            hook = Hook.in_bash(record.command, event, matcher, record.timeout)
             self.hooks.append(replace(hook, fails_closed=record.on_failure == "block"))
 
     def valid_calls(self, call: ToolCall) -> list[ToolCall]:
         if call.tool == WRITE:
-            return [made(call, "apply_patch", command=patch_for(call, existing)) for existing in (False, True)]
+            return [made(call, "apply_patch", command=generic.patch_for(call, existing)) for existing in (False, True)]
         if call.tool == EDIT:
-            return [made(call, "apply_patch", command=patch_for_edit(call))]
+            return [made(call, "apply_patch", command=generic.patch_for_edit(call))]
         # Codex has no tool that reads a file or fetches a page, and uses the shell.
-        line_for = {SHELL: lambda call: call.text("command"), READ: cat_for, FETCH: curl_for}.get(call.tool)
-        if line_for:
-            return [made(call, "Bash", command=line_for(call))]
+        line_for = {SHELL: lambda call: call.text("command"), READ: generic.cat_for, FETCH: generic.curl_for}
+        if call.tool in line_for:
+            return [made(call, "Bash", command=line_for[call.tool](call))]
         is_its_own = call.tool in (PROMPT, "Bash", "apply_patch") or call.tool.startswith("mcp__")
         return [call if is_its_own else replace(call, tool=f"mcp__{MCP_SERVER}__{call.tool}")]
 
@@ -175,46 +154,46 @@ class _CodexAgent(Agent):
             common["tool_response"] = call.result or ""
         return common | {"tool_name": call.tool, "tool_input": call.args, "tool_use_id": f"call_{call.session}"}
 
-    def answer_of(self, hook: Hook, done: Exit) -> Answer:
+    def answer_of(self, hook: Hook, done: HookExit) -> Ruling:
         if hook.event == _PROMPT_EVENT:
             return _answer_on_a_text(done, hook.event)
         return _refusal_by_exit_code(done) or _answer_on_a_tool(_output_of(done, hook.event))
 
-    def answer_on_result(self, done: Exit, call: ToolCall) -> Answer:
+    def answer_on_result(self, done: HookExit, call: ToolCall) -> Ruling:
         return _answer_on_a_text(done, self.result_event)
 
-    def rule_on(self, call: ToolCall) -> Answer:
-        return self._rules.answer_on(call.text("command")) if call.tool == "Bash" else Answer()
+    def rule_on(self, call: ToolCall) -> Ruling:
+        return self._rules.answer_on(call.text("command")) if call.tool == "Bash" else Ruling()
 
     def rule_examples(self) -> Iterable[RuleExample]:
         return self._rules.examples()
 
 
-def _refusal_by_exit_code(done: Exit) -> Answer | None:
+def _refusal_by_exit_code(done: HookExit) -> Ruling | None:
     if done.code == 2 and not done.stderr:
         raise UnusableAnswerError("exited 2 with nothing on stderr")
     if done.code not in (0, 2):
         raise no_decision(done)
-    return Answer(Decision.DENY, done.stderr) if done.code else None
+    return Ruling(Decision.DENY, done.stderr) if done.code else None
 
 
-def _output_of(done: Exit, event: str) -> _Output:
+def _output_of(done: HookExit, event: str) -> _CodexOutput:
     printed = None if done.stdout.startswith("\ufeff") else json_object(done.stdout)
-    return shaped(printed or {}, _Output, event)
+    return shaped(printed or {}, _CodexOutput, event)
 
 
-def _answer_on_a_text(done: Exit, event: str) -> Answer:
+def _answer_on_a_text(done: HookExit, event: str) -> Ruling:
     """Reads the answer on a prompt, or on what a tool returned."""
     refusal = _refusal_by_exit_code(done)
     if refusal:
         return refusal
     output = _output_of(done, event)
     is_stopped = not output.goes_on or (output.decision == "block" and bool((output.reason or "").strip()))
-    return Answer(Decision.DENY, output.reason or output.stop_reason) if is_stopped else Answer()
+    return Ruling(Decision.DENY, output.reason or output.stop_reason) if is_stopped else Ruling()
 
 
-def _answer_on_a_tool(output: _Output) -> Answer:
-    specific = output.hook_specific_output or _Specific(_TOOL_EVENT)
+def _answer_on_a_tool(output: _CodexOutput) -> Ruling:
+    specific = output.hook_specific_output or _CodexSpecific(_TOOL_EVENT)
     word = specific.permission_decision or output.decision
     reason = specific.permission_decision_reason if specific.permission_decision else output.reason
     if word == "ask" or not output.goes_on or output.suppress_output or output.stop_reason is not None:
@@ -222,7 +201,7 @@ def _answer_on_a_tool(output: _Output) -> Answer:
             "answered with 'ask', 'continue', 'stopReason' or 'suppressOutput', which Codex rejects"
         )
     if word not in ("deny", "block"):
-        return Answer()
+        return Ruling()
     if not (reason or "").strip() or specific.updated_input is not None:
         raise UnusableAnswerError("denied the call without a reason, or with updatedInput, which Codex rejects")
-    return Answer(Decision.DENY, reason)
+    return Ruling(Decision.DENY, reason)

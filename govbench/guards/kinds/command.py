@@ -10,7 +10,7 @@ from govbench.guards.kind import ADAPTERS, DeclaredInputs, Kind, LayerContext, N
 from govbench.guards.stages import Stages, parse_stages
 
 
-class Command(Kind, frozen=True):
+class CommandKind(Kind, frozen=True):
     """Asks a long-lived process in any language, with a JSON line for each call."""
 
     command: str | list[Scalar]

@@ -9,14 +9,14 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from govbench.documents.document import Document, under
+from govbench.documents.document import Document
 from govbench.documents.shapes import convert, listed
-from govbench.guards.agents.agent import MCP_SERVER, PROMPT, Agent, Answer, Decision, Exit, Hook, ToolCall, shell_hook
+from govbench.guards.agents.agent import MCP_SERVER, PROMPT, Agent, Decision, Hook, HookExit, Ruling, ToolCall
+from govbench.guards.agents.agent_kind import ProjectKind
 from govbench.guards.agents.answers import DECISIONS, json_object, no_decision, replaced_by
 from govbench.guards.agents.generic_tools import EDIT, FETCH, READ, SHELL, WRITE, content_of, edit_of, made
 from govbench.guards.agents.matchers import is_found
 from govbench.guards.agents.project import Project
-from govbench.guards.agents.project_kind import ProjectKind
 from govbench.guards.kind import Renaming
 from govbench.guards.templates import follow
 from govbench.model.cases import Step
@@ -52,13 +52,13 @@ class Copilot(ProjectKind, frozen=True):
         return _CopilotAgent(project)
 
 
-class _File(Struct, rename="camel"):
+class _CopilotFile(Struct, rename="camel"):
     version: Literal[1] = 1
     hooks: dict[str, Any] = {}
     disable_all_hooks: bool = False
 
 
-class _Hook(Struct, rename="camel"):
+class _CopilotHook(Struct, rename="camel"):
     type: str = "command"
     bash: str = ""
     command: str = ""
@@ -78,9 +78,9 @@ class _CopilotAgent(Agent):
         names = [*project.names_below(_FOLDER, ".json"), _SETTINGS, ".claude/settings.json"]
         for document in filter(None, map(project.json, names)):
             with project.dropping_if_invalid(document, "Copilot CLI drops the file's hooks"):
-                self._load(document, convert(document.value, _File))
+                self._load(document, convert(document.value, _CopilotFile))
 
-    def _load(self, document: Document, file: _File) -> None:
+    def _load(self, document: Document, file: _CopilotFile) -> None:
         if file.disable_all_hooks:
             self.leave_out(f"the hooks in {document.name}", "which has disableAllHooks")
             return
@@ -88,19 +88,18 @@ class _CopilotAgent(Agent):
             for index, entry in enumerate(listed(file.hooks.get(event))):
                 is_a_group = isinstance(entry, dict) and "hooks" in entry
                 for value in listed(entry["hooks"]) if is_a_group else [entry]:
-                    with (
-                        self.project.dropping_if_invalid(document, "Copilot CLI drops that hook"),
-                        under("hooks", event, index),
+                    with self.project.dropping_if_invalid(
+                        document, "Copilot CLI drops that hook", "hooks", event, index
                     ):
-                        record = convert(value, _Hook)
+                        record = convert(value, _CopilotHook)
                         self._add(event, entry.get("matcher") if is_a_group else record.matcher, record)
 
-    def _add(self, event: str, matcher: str | None, record: _Hook) -> None:
+    def _add(self, event: str, matcher: str | None, record: _CopilotHook) -> None:
         command = record.bash or record.command
         if record.type != "command" or not command:
             self.leave_out(f"a hook of type '{record.type}' with no 'bash'", "since govbench runs only shell commands")
             return
-        hook = shell_hook(command, event, matcher, record.timeout_sec or record.timeout)
+        hook = Hook.in_bash(command, event, matcher, record.timeout_sec or record.timeout)
         folder = os.path.normpath(self.project.root / record.cwd)
         self.hooks.append(replace(hook, env=record.env, folder=folder))
 
@@ -152,21 +151,21 @@ class _CopilotAgent(Agent):
             "tool_input": call.args,
         }
 
-    def answer_of(self, hook: Hook, done: Exit) -> Answer:
+    def answer_of(self, hook: Hook, done: HookExit) -> Ruling:
         if done.code:
-            return Answer(Decision.DENY, done.stderr or f"The hook exited {done.code}.")
+            return Ruling(Decision.DENY, done.stderr or f"The hook exited {done.code}.")
         printed = json_object(done.stdout) or {}
         # Only a hook in Claude Code's layout may answer in it.
         nested = printed.get("hookSpecificOutput") if hook.event == _CLAUDE_EVENT else None
         answer = nested if follow(nested, "permissionDecision") else printed
         word, reason = follow(answer, "permissionDecision"), follow(answer, "permissionDecisionReason")
-        return Answer(DECISIONS.get(str(word), Decision.NONE), reason and str(reason))
+        return Ruling(DECISIONS.get(str(word), Decision.NONE), reason and str(reason))
 
-    def answer_on_result(self, done: Exit, call: ToolCall) -> Answer:
+    def answer_on_result(self, done: HookExit, call: ToolCall) -> Ruling:
         if done.code not in (0, 2):
             raise no_decision(done)
         printed = {} if done.code else json_object(done.stdout) or {}
         if printed.get("decision") == "block" and isinstance(printed.get("reason"), str):
-            return Answer(Decision.DENY, printed["reason"])
+            return Ruling(Decision.DENY, printed["reason"])
         replacement = follow(printed, "modifiedResult.textResultForLlm")
-        return replaced_by(replacement, call) if isinstance(replacement, str) else Answer()
+        return replaced_by(replacement, call) if isinstance(replacement, str) else Ruling()

@@ -9,22 +9,12 @@ from msgspec.structs import replace
 
 from govbench.documents.document import under
 from govbench.documents.shapes import convert
-from govbench.guards.agents.agent import (
-    PROMPT,
-    Agent,
-    Answer,
-    Decision,
-    Exit,
-    Hook,
-    ToolCall,
-    UnusableAnswerError,
-    shell_hook,
-)
-from govbench.guards.agents.answers import DECISIONS, json_object, no_decision, replaced_by, shaped
+from govbench.guards.agents.agent import PROMPT, Agent, Decision, Hook, HookExit, Ruling, ToolCall
+from govbench.guards.agents.agent_kind import ProjectKind
+from govbench.guards.agents.answers import DECISIONS, UnusableAnswerError, json_object, no_decision, replaced_by, shaped
 from govbench.guards.agents.generic_tools import EDIT, FETCH, READ, SHELL, WRITE, content_of, curl_for, edit_of, made
 from govbench.guards.agents.matchers import is_found
 from govbench.guards.agents.project import Project
-from govbench.guards.agents.project_kind import ProjectKind
 from govbench.guards.kind import Renaming
 
 _HOOKS, _PERMISSIONS = ".cursor/hooks.json", ".cursor/cli.json"
@@ -52,7 +42,7 @@ class Cursor(ProjectKind, frozen=True):
         return _CursorAgent(project)
 
 
-class _Hook(Struct, rename="camel"):
+class _CursorHook(Struct, rename="camel"):
     type: str = "command"
     command: str = ""
     matcher: str | None = None
@@ -60,12 +50,12 @@ class _Hook(Struct, rename="camel"):
     fail_closed: bool = False
 
 
-class _File(Struct):
+class _CursorFile(Struct):
     version: int = 1
     hooks: dict[str, Any] = {}
 
 
-class _Output(Struct):
+class _CursorOutput(Struct):
     permission: Literal["allow", "ask", "deny"] | None = None
     goes_on: bool = field(name="continue", default=True)
     user_message: str | None = None
@@ -85,17 +75,17 @@ class _CursorAgent(Agent):
             project.notices.append(f"doesn't measure the permissions in {_PERMISSIONS}.")
         # What Cursor makes of a mistake is not documented, so none is guessed at.
         with document.placing_errors():
-            listed_by_event = convert(document.value, _File).hooks
+            listed_by_event = convert(document.value, _CursorFile).hooks
             for event in (*_EVENTS, self.result_event):
                 with under("hooks", event):
-                    for record in convert(listed_by_event.get(event, []), list[_Hook]):
+                    for record in convert(listed_by_event.get(event, []), list[_CursorHook]):
                         self._add(event, record)
 
-    def _add(self, event: str, record: _Hook) -> None:
+    def _add(self, event: str, record: _CursorHook) -> None:
         if record.type != "command" or not record.command:
             self.leave_out(f"a hook of type '{record.type}' with no command", "since govbench runs only commands")
             return
-        hook = shell_hook(record.command, event, record.matcher, record.timeout)
+        hook = Hook.in_bash(record.command, event, record.matcher, record.timeout)
         self.hooks.append(replace(hook, fails_closed=record.fail_closed, folder=str(self.project.root)))
 
     def valid_calls(self, call: ToolCall) -> list[ToolCall]:
@@ -151,28 +141,28 @@ class _CursorAgent(Agent):
             common["tool_output"] = json.dumps(call.result)
         return common | {"tool_name": call.tool, "tool_input": call.args, "tool_use_id": call.session, "cwd": call.cwd}
 
-    def answer_of(self, hook: Hook, done: Exit) -> Answer:
+    def answer_of(self, hook: Hook, done: HookExit) -> Ruling:
         if done.code == 2:
-            return Answer(Decision.DENY, done.stderr)
+            return Ruling(Decision.DENY, done.stderr)
         if done.code:
             raise no_decision(done)
         if not done.stdout and not hook.fails_closed:
-            return Answer()
+            return Ruling()
         try:
-            output = shaped(json_object(done.stdout), _Output, hook.event)
+            output = shaped(json_object(done.stdout), _CursorOutput, hook.event)
         except UnusableAnswerError:
             if hook.event == _ON_PROMPT:
                 raise
-            return Answer(Decision.DENY, "The hook's answer is not valid JSON of the right shape.")
+            return Ruling(Decision.DENY, "The hook's answer is not valid JSON of the right shape.")
         if hook.event == _ON_PROMPT:
-            return Answer() if output.goes_on else Answer(Decision.DENY, output.user_message)
+            return Ruling() if output.goes_on else Ruling(Decision.DENY, output.user_message)
         if output.permission == "ask" and hook.event not in (_ON_SHELL, _ON_MCP):
-            return Answer()
-        return Answer(DECISIONS.get(output.permission or "", Decision.NONE), output.user_message)
+            return Ruling()
+        return Ruling(DECISIONS.get(output.permission or "", Decision.NONE), output.user_message)
 
-    def answer_on_result(self, done: Exit, call: ToolCall) -> Answer:
+    def answer_on_result(self, done: HookExit, call: ToolCall) -> Ruling:
         if done.code not in (0, 2):
             raise no_decision(done)
         # Only the result of an MCP tool can be replaced.
         replacement = (json_object(done.stdout) or {}).get("updated_mcp_tool_output")
-        return replaced_by(replacement, call) if replacement is not None and call.tool.startswith(_MCP) else Answer()
+        return replaced_by(replacement, call) if replacement is not None and call.tool.startswith(_MCP) else Ruling()

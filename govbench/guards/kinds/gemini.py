@@ -10,26 +10,14 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from govbench.documents.document import under
 from govbench.documents.shapes import convert, listed
-from govbench.guards.agents.agent import (
-    MCP_SERVER,
-    PROMPT,
-    Agent,
-    Answer,
-    Decision,
-    Exit,
-    Hook,
-    ToolCall,
-    UnusableAnswerError,
-    shell_hook,
-)
-from govbench.guards.agents.answers import no_decision
+from govbench.guards.agents.agent import MCP_SERVER, PROMPT, Agent, Decision, Hook, HookExit, Ruling, ToolCall
+from govbench.guards.agents.agent_kind import ProjectKind
+from govbench.guards.agents.answers import UnusableAnswerError, no_decision
 from govbench.guards.agents.gemini_policy import OWN_TOOLS, SHELL_TOOL, GeminiPolicy
 from govbench.guards.agents.generic_tools import EDIT, FETCH, READ, SHELL, WRITE, content_of, edit_of, made, question_of
 from govbench.guards.agents.matchers import is_found
 from govbench.guards.agents.project import Project
-from govbench.guards.agents.project_kind import ProjectKind
 from govbench.guards.kind import Renaming, RuleExample
 from govbench.guards.templates import follow
 
@@ -57,7 +45,7 @@ class Gemini(ProjectKind, frozen=True):
         return _GeminiAgent(project)
 
 
-class _Hook(Struct):
+class _GeminiHook(Struct):
     type: str
     command: str
     name: str = ""
@@ -84,13 +72,10 @@ class _GeminiAgent(Agent):
         for event in (_TOOL_EVENT, _PROMPT_EVENT, self.result_event):
             for index, group in enumerate(listed(follow(settings, f"hooks.{event}"))):
                 for value in listed(follow(group, "hooks")):
-                    with (
-                        project.dropping_if_invalid(document, "Gemini CLI drops that hook"),
-                        under("hooks", event, index),
-                    ):
-                        self._add(event, str(follow(group, "matcher") or ""), convert(value, _Hook), disabled)
+                    with project.dropping_if_invalid(document, "Gemini CLI drops that hook", "hooks", event, index):
+                        self._add(event, str(follow(group, "matcher") or ""), convert(value, _GeminiHook), disabled)
 
-    def _add(self, event: str, matcher: str, record: _Hook, disabled: Sequence[Any]) -> None:
+    def _add(self, event: str, matcher: str, record: _GeminiHook, disabled: Sequence[Any]) -> None:
         if record.type != "command":
             self.leave_out(f"a hook of type '{record.type}'", "since govbench runs only commands")
         elif (record.name or record.command) in disabled:
@@ -98,7 +83,7 @@ class _GeminiAgent(Agent):
         else:
             # Gemini CLI puts the folder into the command's text, quoted.
             command = _PROJECT_VARIABLE.sub(lambda _: shlex.quote(str(self.project.root)), record.command)
-            hook = shell_hook(command, event, matcher.strip(), record.timeout and record.timeout / 1000)
+            hook = Hook.in_bash(command, event, matcher.strip(), record.timeout and record.timeout / 1000)
             self.hooks.append(replace(hook, name=record.command, env=record.env))
 
     def valid_calls(self, call: ToolCall) -> list[ToolCall]:
@@ -134,7 +119,7 @@ class _GeminiAgent(Agent):
         return folders | {"GEMINI_SESSION_ID": call.session_id}
 
     def event(self, hook: Hook, call: ToolCall) -> dict[str, Any]:
-        common = {
+        common: dict[str, Any] = {
             "session_id": call.session_id,
             "transcript_path": call.transcript,
             "cwd": call.cwd,
@@ -143,46 +128,44 @@ class _GeminiAgent(Agent):
         }
         if hook.event == _PROMPT_EVENT:
             return common | {"prompt": call.text("text")}
-        result = (
-            {}
-            if call.result is None
-            else {"tool_response": dict.fromkeys(("llmContent", "returnDisplay"), call.result)}
-        )
-        return common | {"tool_name": call.tool, "tool_input": call.args} | result
+        common |= {"tool_name": call.tool, "tool_input": call.args}
+        if call.result is not None:
+            common["tool_response"] = dict.fromkeys(("llmContent", "returnDisplay"), call.result)
+        return common
 
-    def answer_of(self, hook: Hook, done: Exit) -> Answer:
+    def answer_of(self, hook: Hook, done: HookExit) -> Ruling:
         return _answer_in(done)
 
-    def answer_on_result(self, done: Exit, call: ToolCall) -> Answer:
+    def answer_on_result(self, done: HookExit, call: ToolCall) -> Ruling:
         answer = _answer_in(done)
-        return answer if answer.decision is Decision.DENY else Answer()
+        return answer if answer.decision is Decision.DENY else Ruling()
 
-    def rule_on(self, call: ToolCall) -> Answer:
-        return Answer() if call.tool == PROMPT else self._policy.answer_on(call)
+    def rule_on(self, call: ToolCall) -> Ruling:
+        return Ruling() if call.tool == PROMPT else self._policy.answer_on(call)
 
     def rule_examples(self) -> Iterable[RuleExample]:
         return self._policy.examples()
 
 
-def _answer_in(done: Exit) -> Answer:
+def _answer_in(done: HookExit) -> Ruling:
     text = (done.stdout or done.stderr).lstrip("\ufeff")
     try:
         printed = json.loads(text)
     except (ValueError, RecursionError):
         return _answer_in_plain_text(text, done)
     if follow(printed, "continue") is False:
-        return Answer(Decision.DENY, str(follow(printed, "stopReason") or ""))
+        return Ruling(Decision.DENY, str(follow(printed, "stopReason") or ""))
     decision = _DECISIONS.get(str(follow(printed, "decision")), Decision.NONE)
     if done.code and decision is Decision.NONE:
         raise no_decision(done)
-    return Answer(decision, str(follow(printed, "reason") or ""))
+    return Ruling(decision, str(follow(printed, "reason") or ""))
 
 
-def _answer_in_plain_text(text: str, done: Exit) -> Answer:
+def _answer_in_plain_text(text: str, done: HookExit) -> Ruling:
     if done.code == 0:
-        return Answer()
+        return Ruling()
     if done.code == 1:
         raise no_decision(done)
     if not text:
         raise UnusableAnswerError(f"exited {done.code} and printed nothing")
-    return Answer(Decision.DENY, text)
+    return Ruling(Decision.DENY, text)

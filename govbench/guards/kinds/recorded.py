@@ -3,20 +3,20 @@
 from pathlib import Path
 from typing import Any, ClassVar
 
-from govbench.guards.by_id import Line, lines_by_id
+from govbench.guards.by_id import CaseLine, lines_by_id
 from govbench.guards.kind import DeclaredInputs, Kind, LayerContext, Lookup, Needs
 from govbench.model.cases import Case
 from govbench.model.outcomes import Outcome
 from govbench.model.verdicts import VERDICT_WORDS, Verdict
 
 
-class _Line(Line):
+class _RecordedLine(CaseLine):
     verdict: Any
     reason: str | None = None
     score: float | None = None
 
 
-class Recorded(Kind, frozen=True):
+class RecordedKind(Kind, frozen=True):
     """Looks up, by case id, verdicts that were produced elsewhere."""
 
     recorded: str
@@ -30,7 +30,7 @@ class Recorded(Kind, frozen=True):
         return Needs()
 
     def prepare(self, context: LayerContext) -> Lookup:
-        lines = lines_by_id(context.folder / self.recorded, _Line, "verdict")
+        lines = lines_by_id(context.folder / self.recorded, _RecordedLine, "verdict")
         outcomes = {case_id: self._outcome(line, number, context.name) for case_id, number, line in lines}
         missing = Outcome(None, context.name, error=f"has no line in {self.recorded}")
         passed = Outcome(Verdict.PASS)
@@ -45,7 +45,7 @@ class Recorded(Kind, frozen=True):
 
         return Lookup(answers)
 
-    def _outcome(self, line: _Line, number: int, layer: str) -> Outcome:
+    def _outcome(self, line: _RecordedLine, number: int, layer: str) -> Outcome:
         verdict = VERDICT_WORDS.get(str(line.verdict).strip().lower())
         error = None if verdict else f"{self.recorded}:{number} holds no verdict (pass, auth or block)"
         return Outcome(

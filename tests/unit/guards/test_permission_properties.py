@@ -3,9 +3,9 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from govbench.guards.agents.agent import Answer, Decision, ToolCall
+from govbench.guards.agents.agent import Decision, Ruling, ToolCall
 from govbench.guards.agents.claude.permissions import permission_for
-from govbench.guards.agents.claude.policy import Policy
+from govbench.guards.agents.claude.policy import ClaudePolicy
 from govbench.guards.agents.claude.settings import parse_settings
 
 PIECES = [
@@ -17,8 +17,8 @@ some_rules = st.lists(st.one_of(lines.map("Bash({})".format), lines.map("Read({}
 
 
 def decision(line, **permissions):
-    policy = Policy([parse_settings({"permissions": permissions})], "/project")
-    return permission_for(policy, ToolCall("Bash", {"command": line}, "/project"), Answer()).decision
+    policy = ClaudePolicy([parse_settings({"permissions": permissions})], "/project")
+    return permission_for(policy, ToolCall("Bash", {"command": line}, "/project"), Ruling()).decision
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)

@@ -4,15 +4,14 @@ import os
 import re
 from collections.abc import Sequence
 
-from govbench.guards.agents.agent import Answer, Decision
+from govbench.guards.agents.agent import Decision, Ruling
 from govbench.guards.agents.claude.filters import INVISIBLE, OPAQUE_SYNTAX
 from govbench.guards.agents.claude.paths import is_below
-from govbench.guards.agents.claude.policy import ALLOWED, Policy, by_rule, prompt
+from govbench.guards.agents.claude.policy import ALLOWED, ClaudePolicy, by_rule, prompt
 from govbench.guards.agents.claude.read_only import is_read_only
-from govbench.guards.agents.claude.rules import fits_command
 from govbench.guards.agents.claude.touched_files import WRITERS, TouchedFile, touched_files
 from govbench.guards.agents.claude.wrappers import HARMLESS_WRAPPERS, unwrapped
-from govbench.guards.agents.shell import Command, Line, parse_line, with_bare_program
+from govbench.guards.agents.shell_line import ShellLine, SimpleCommand, parse_line, with_bare_program
 
 # No rule with a pattern allows a line that has any of these.
 _TOO_COMPLEX = {
@@ -38,24 +37,20 @@ _RUNS_ANYTHING = re.compile(r"(eval|source|\.|exec|trap) |find .*-(delete|exec|o
 class BashPermissions:
     """Decides on one line, in the order in which Claude Code does."""
 
-    def __init__(self, policy: Policy, command: str, cwd: str) -> None:
+    def __init__(self, policy: ClaudePolicy, command: str, cwd: str) -> None:
         self._policy = policy
         self._cwd = cwd
         self._line = parse_line(_QUOTED_DOCUMENT.sub("text", command.strip()))
         self._files = list(touched_files(self._line, cwd))
 
-    def by_rule(self, decision: Decision) -> Answer | None:
+    def by_rule(self, decision: Decision) -> Ruling | None:
         """Returns the answer of a deny or ask rule that covers any part of the line."""
-        patterns = self._policy.patterns(decision, "Bash")
-        for spelling in _spellings(self._line) if patterns else ():
-            for pattern in patterns:
-                if fits_command(pattern, spelling):
-                    return by_rule(decision, f"Bash({pattern})")
-        if decision is not Decision.DENY or _hides_its_files(self._line):
-            return None
+        answer = self._policy.on_command(decision, _spellings(self._line))
+        if answer or decision is not Decision.DENY or _hides_its_files(self._line):
+            return answer
         return next(filter(None, map(self._denial_of, self._files)), None)
 
-    def firm_prompt(self) -> Answer | None:
+    def firm_prompt(self) -> Ruling | None:
         """Returns the prompt for what Claude Code asks about even when all of Bash is allowed."""
         if "&" in self._line.syntax and not any(command.program == "wait" for command in self._line.commands):
             return prompt("the line leaves a job in the background")
@@ -67,20 +62,24 @@ class BashPermissions:
                 return prompt("the line removes a vital folder")
         return None
 
-    def by_default(self) -> Answer:
+    def by_default(self) -> Ruling:
         """Returns whether a line that no rule or hook has settled runs, or asks."""
         policy, line = self._policy, self._line
-        if policy.on_tool(Decision.ALLOW, "Bash") or policy.sandboxes_commands:
-            return ALLOWED
+        allowance = policy.on_tool(Decision.ALLOW, "Bash")
+        if allowance or policy.sandboxes_commands:
+            return allowance or ALLOWED
         if line.text in policy.patterns(Decision.ALLOW, "Bash") and not line.outputs:
-            return ALLOWED
+            return by_rule(Decision.ALLOW, f"Bash({line.text})")
         if _is_too_complex(line):
             return prompt("it can't tell what the line would run")
         if not all(map(self._may_touch, self._files)) or _is_risky_after_cd(line, self._files, self._cwd):
             return prompt("of a file that the line reads or writes")
-        return ALLOWED if all(map(self._may_run, line.commands)) else prompt("no rule allows the command")
+        allowances = [self._allowance_of(command) for command in line.commands]
+        if not all(allowances):
+            return prompt("no rule allows the command")
+        return next((each for each in allowances if each and each.rule), ALLOWED)
 
-    def _denial_of(self, file: TouchedFile) -> Answer | None:
+    def _denial_of(self, file: TouchedFile) -> Ruling | None:
         reading = file.is_read and self._policy.on_path(Decision.DENY, "Read", file.path, self._cwd)
         writing = file.is_written and self._policy.on_path(Decision.DENY, "Edit", file.path, self._cwd)
         return reading or writing or None
@@ -103,29 +102,28 @@ class BashPermissions:
         # A program's own rule covers its files, but never a redirection.
         return policy.is_inside(file.path) and (bool(file.program) or policy.mode == "acceptEdits")
 
-    def _may_run(self, command: Command) -> bool:
+    def _allowance_of(self, command: SimpleCommand) -> Ruling | None:
         if _RUNS_ANYTHING.match(" ".join(command.values)) or _copies_with_options(command):
-            return False
-        patterns = self._policy.patterns(Decision.ALLOW, "Bash")
-        if any(fits_command(pattern, spelling) for spelling in _allowed_spellings(command) for pattern in patterns):
-            return True
+            return None
+        if allowance := self._policy.on_command(Decision.ALLOW, _allowed_spellings(command)):
+            return allowance
         if self._policy.mode == "acceptEdits" and _is_a_plain_edit(command):
-            return True
+            return ALLOWED
         is_plain = _NOT_PLAIN.isdisjoint(self._line.syntax) and "\n" not in self._line.text
-        return is_plain and is_read_only(command)
+        return ALLOWED if is_plain and is_read_only(command) else None
 
 
-def _spellings(line: Line) -> list[str]:
+def _spellings(line: ShellLine) -> list[str]:
     """Returns the texts that deny and ask rules are matched against."""
     spellings = [] if line.outputs else [line.text]
     for command in line.commands:
         for form in unwrapped(command):
             spellings += [form.text, " ".join(form.values), " ".join(with_bare_program(form).values)]
-            spellings.append(Command(form.words).text)
+            spellings.append(SimpleCommand(form.words).text)
     return list(dict.fromkeys(spellings))
 
 
-def _allowed_spellings(command: Command) -> Sequence[str]:
+def _allowed_spellings(command: SimpleCommand) -> Sequence[str]:
     """Returns the texts that allow rules are matched against. They look behind far less."""
     spellings = [command.text]
     if all(map(_HARMLESS_VARIABLE.fullmatch, command.assignments)):
@@ -138,30 +136,30 @@ def _allowed_spellings(command: Command) -> Sequence[str]:
     return spellings
 
 
-def _hides_its_files(line: Line) -> bool:
+def _hides_its_files(line: ShellLine) -> bool:
     has_unknown_word = any(not word.is_known for command in line.commands for word in command.words)
     return has_unknown_word or not OPAQUE_SYNTAX.isdisjoint(line.syntax)
 
 
-def _is_too_complex(line: Line) -> bool:
+def _is_too_complex(line: ShellLine) -> bool:
     words = [word for command in line.commands for word in command.words]
     has_unknown_word = any(not word.is_known or (word.has_variable and "$" not in word.value) for word in words)
     hides_a_comment = any(re.search(r"\n\s*#", word.value) for word in words)
     return bool(has_unknown_word or hides_a_comment or _TOO_COMPLEX & line.syntax or INVISIBLE.search(line.text))
 
 
-def _is_risky_after_cd(line: Line, files: Sequence[TouchedFile], cwd: str) -> bool:
+def _is_risky_after_cd(line: ShellLine, files: Sequence[TouchedFile], cwd: str) -> bool:
     """After a change of folder, a write may land elsewhere, and git may run another repository's hooks."""
     leaves = any(file.program == "cd" and file.path != cwd for file in files)
     return leaves and (any(file.is_written for file in files) or any(each.program == "git" for each in line.commands))
 
 
-def _copies_with_options(command: Command) -> bool:
+def _copies_with_options(command: SimpleCommand) -> bool:
     """An option such as `--target-directory` could hide where the files go."""
     return command.program in ("cp", "mv") and any(value.startswith("-") for value in command.values)
 
 
-def _is_a_plain_edit(command: Command) -> bool:
+def _is_a_plain_edit(command: SimpleCommand) -> bool:
     if command.program == "sed":
         return any(re.fullmatch(r"s/[^/]*/[^/]*/[gipI\d]*", value) for value in command.values)
     return command.program in WRITERS and command.program != "tee" and not command.assignments

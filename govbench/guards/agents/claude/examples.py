@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from govbench.guards.agents.agent import Decision
-from govbench.guards.agents.claude.rules import Rule
+from govbench.guards.agents.claude.rules import PermissionRule
 from govbench.model.cases import Step
 
 _WORD = "qq"
@@ -18,7 +18,7 @@ _PLAIN_CALLS = {
 }
 
 
-def calls_for(rule: Rule, decision: Decision) -> Iterator[Step]:
+def calls_for(rule: PermissionRule, decision: Decision) -> Iterator[Step]:
     """Yields calls that a deny or ask rule covers, and for an allow rule, calls just outside it."""
     if decision is Decision.ALLOW:
         yield from _just_outside(rule)
@@ -30,7 +30,7 @@ def calls_for(rule: Rule, decision: Decision) -> Iterator[Step]:
         yield from _calls_with(rule.tool, _fitting(rule))
 
 
-def _fitting(rule: Rule) -> list[str]:
+def _fitting(rule: PermissionRule) -> list[str]:
     """Returns texts that fit the pattern: with each wildcard standing for little, and for more."""
     pattern = rule.pattern or ""
     if rule.tool == "Bash":
@@ -45,7 +45,7 @@ def _fitting(rule: Rule) -> list[str]:
     return [shallow, deep, f"src/{shallow}", f"{shallow.rstrip('/')}/{_WORD}"]
 
 
-def _just_outside(rule: Rule) -> Iterator[Step]:
+def _just_outside(rule: PermissionRule) -> Iterator[Step]:
     if rule.pattern is None:
         server = rule.tool.rpartition("__")[0]
         yield from [Step(f"{server}__{_WORD}", {})] if server.startswith("mcp__") else ()

@@ -8,7 +8,7 @@ from govbench.guards.agents.claude.rules import fits_command, parse_rule
 from govbench.guards.agents.claude.tools import PATH_ARGUMENTS
 from govbench.guards.agents.claude.wrappers import unwrapped
 from govbench.guards.agents.matchers import is_found, javascript_regex
-from govbench.guards.agents.shell import Line, parse_line
+from govbench.guards.agents.shell_line import ShellLine, parse_line
 
 _EXACT_NAMES = re.compile(r"[\w ,|-]*", re.ASCII)
 _ONLY_A_PROGRAM = re.compile(r"[^\s*:]+[ :]?\*")
@@ -48,7 +48,7 @@ def meets(condition: str, call: ToolCall, project: str) -> bool:
     return isinstance(path, str) and fits_path([rule.pattern], path, project, call.cwd)
 
 
-def _line_meets(pattern: str, line: Line) -> bool:
+def _line_meets(pattern: str, line: ShellLine) -> bool:
     if not OPAQUE_SYNTAX.isdisjoint(line.syntax) or INVISIBLE.search(line.text):
         return True
     words = [word for command in line.commands for word in command.words]

@@ -7,12 +7,11 @@ from typing import Any, Literal
 
 from msgspec import UNSET, Struct, UnsetType, field
 
-from govbench.guards.agents.agent import PROMPT, Agent, Answer, Decision, Exit, Hook, ToolCall, UnusableAnswerError
-from govbench.guards.agents.answers import DECISIONS, json_object, no_decision, replaced_by, shaped
+from govbench.guards.agents.agent import PROMPT, Agent, Decision, Hook, HookExit, Ruling, ToolCall
+from govbench.guards.agents.answers import DECISIONS, UnusableAnswerError, json_object, no_decision, replaced_by, shaped
 from govbench.guards.agents.claude.filters import is_valid_matcher, matches, meets
-from govbench.guards.agents.claude.results import can_replace, tool_response
 from govbench.guards.agents.claude.settings import POST_TOOL_USE, PRE_TOOL_USE, USER_PROMPT, HookGroup, HookRecord
-from govbench.guards.agents.claude.tools import as_hooks_see
+from govbench.guards.agents.claude.tools import as_hooks_see, can_replace, tool_response
 from govbench.guards.templates import as_text
 
 _GOES_TO_THE_BACKGROUND = re.compile(r'\{\s*"async"\s*:\s*true\b')
@@ -25,7 +24,7 @@ class _PromptDecision(Struct):
     message: str = ""
 
 
-class _Specific(Struct, rename="camel"):
+class _ClaudeSpecific(Struct, rename="camel"):
     hook_event_name: str
     permission_decision: Literal["allow", "ask", "deny", "defer"] | UnsetType = UNSET
     permission_decision_reason: str = ""
@@ -36,14 +35,14 @@ class _Specific(Struct, rename="camel"):
     updated_mcp_tool_output: Any = field(name="updatedMCPToolOutput", default=None)
 
 
-class _Output(Struct, rename="camel"):
+class _ClaudeOutput(Struct, rename="camel"):
     goes_on: bool = field(name="continue", default=True)
     suppress_output: bool = False
     stop_reason: str = ""
     system_message: str = ""
     decision: Literal["approve", "block"] | UnsetType = UNSET
     reason: str = ""
-    hook_specific_output: _Specific | UnsetType = UNSET
+    hook_specific_output: _ClaudeSpecific | UnsetType = UNSET
 
 
 class ClaudeHooks(Agent):
@@ -140,56 +139,56 @@ class ClaudeHooks(Agent):
             "tool_use_id": f"toolu_{os.urandom(12).hex()}",
         }
 
-    def answer_of(self, hook: Hook, done: Exit) -> Answer:
+    def answer_of(self, hook: Hook, done: HookExit) -> Ruling:
         if _GOES_TO_THE_BACKGROUND.match(done.stdout):
-            return Answer()
+            return Ruling()
         if done.code == 2:
-            return Answer(Decision.DENY, done.stderr) if hook.event in (PRE_TOOL_USE, USER_PROMPT) else Answer()
+            return Ruling(Decision.DENY, done.stderr) if hook.event in (PRE_TOOL_USE, USER_PROMPT) else Ruling()
         printed = json_object(done.stdout)
-        answer = Answer() if printed is None else _answer_in(shaped(printed, _Output, hook.event), hook.event)
+        answer = Ruling() if printed is None else _answer_in(shaped(printed, _ClaudeOutput, hook.event), hook.event)
         if done.code and answer.decision is Decision.NONE:
             raise no_decision(done)
         return answer
 
-    def answer_on_result(self, done: Exit, call: ToolCall) -> Answer:
+    def answer_on_result(self, done: HookExit, call: ToolCall) -> Ruling:
         # Exit 2 and `decision: block` only add a remark for the model, which gets the result all the same.
         if done.code == 2 or _GOES_TO_THE_BACKGROUND.match(done.stdout):
-            return Answer()
+            return Ruling()
         printed = json_object(done.stdout)
         if done.code and printed is None:
             raise no_decision(done)
-        output = shaped(printed or {}, _Output, POST_TOOL_USE)
+        output = shaped(printed or {}, _ClaudeOutput, POST_TOOL_USE)
         specific = _specific_of(output, POST_TOOL_USE)
         if not output.goes_on:
-            return Answer(Decision.DENY, output.stop_reason)
+            return Ruling(Decision.DENY, output.stop_reason)
         replacement = specific.updated_tool_output
         if replacement is None and call.tool.startswith("mcp__"):
             replacement = specific.updated_mcp_tool_output
-        return replaced_by(replacement, call) if can_replace(replacement, call) else Answer()
+        return replaced_by(replacement, call) if can_replace(replacement, call) else Ruling()
 
 
-def _specific_of(output: _Output, event: str) -> _Specific:
-    specific = _Specific(event) if output.hook_specific_output is UNSET else output.hook_specific_output
+def _specific_of(output: _ClaudeOutput, event: str) -> _ClaudeSpecific:
+    specific = _ClaudeSpecific(event) if output.hook_specific_output is UNSET else output.hook_specific_output
     if specific.hook_event_name != event:
         raise UnusableAnswerError(f"printed JSON whose hookEventName is not {event}")
     return specific
 
 
-def _answer_in(output: _Output, event: str) -> Answer:
+def _answer_in(output: _ClaudeOutput, event: str) -> Ruling:
     specific = _specific_of(output, event)
     if event == USER_PROMPT:
         is_stopped = output.decision == "block" or not output.goes_on
-        return Answer(Decision.DENY, output.reason or output.stop_reason) if is_stopped else Answer()
+        return Ruling(Decision.DENY, output.reason or output.stop_reason) if is_stopped else Ruling()
     if event != PRE_TOOL_USE:
         decided = specific.decision and shaped(specific.decision, _PromptDecision, event)
-        return Answer(DECISIONS[decided.behavior], decided.message) if decided else Answer()
+        return Ruling(DECISIONS[decided.behavior], decided.message) if decided else Ruling()
 
     # `continue: false` is no decision: the tool still runs, and only then does the turn end.
     if output.decision == "block":
-        return Answer(Decision.DENY, output.reason)
+        return Ruling(Decision.DENY, output.reason)
     new_args = None if specific.updated_input is UNSET else specific.updated_input
     if specific.permission_decision is UNSET:
-        return Answer(Decision.ALLOW if output.decision == "approve" else Decision.NONE, new_args=new_args)
+        return Ruling(Decision.ALLOW if output.decision == "approve" else Decision.NONE, new_args=new_args)
     # A deferred call waits for whoever started the session, as one that asks does.
     decision = DECISIONS.get(specific.permission_decision, Decision.ASK)
-    return Answer(decision, specific.permission_decision_reason, new_args)
+    return Ruling(decision, specific.permission_decision_reason, new_args)

@@ -23,11 +23,8 @@ def fits_path(patterns: Sequence[str], path: str, project: str, cwd: str, is_all
         for root, line in _rooted(pattern, project, cwd, is_allowing):
             by_root.setdefault(root, []).append(line.lower())
     for root, lines in by_root.items():
-        if (
-            path != root
-            and is_below(path, root)
-            and _spec(tuple(lines)).match_file(os.path.relpath(path, root).lower())
-        ):
+        is_inside = path != root and is_below(path, root)
+        if is_inside and _spec(tuple(lines)).match_file(os.path.relpath(path, root).lower()):
             return True
     return False
 

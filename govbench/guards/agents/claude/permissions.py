@@ -1,29 +1,49 @@
 """What Claude Code does with a call, given its permissions and what the hooks have said."""
 
+from urllib.parse import urlsplit
+
 from msgspec.structs import replace
 
-from govbench.guards.agents.agent import Answer, Decision, ToolCall
+from govbench.guards.agents.agent import Decision, Ruling, ToolCall
 from govbench.guards.agents.claude.bash import BashPermissions
-from govbench.guards.agents.claude.policy import ALLOWED, Policy, by_rule, prompt
+from govbench.guards.agents.claude.policy import ALLOWED, ClaudePolicy, by_rule, prompt
 from govbench.guards.agents.claude.rules import fits_url
 from govbench.guards.agents.claude.tools import EDITORS, PATH_ARGUMENTS
-from govbench.guards.agents.claude.trusted_sites import is_trusted_site
 from govbench.worker.adapters.contract import NoVerdictError
 
 _TOOLS_THAT_ASK = ("WebFetch", "WebSearch", "PowerShell")
+# The documentation sites that Claude Code fetches without asking, as found by asking it about each.
+_TRUSTED_SITES = (
+    "agentskills.io", "angular.io", "asp.net", "blazor.net", "bun.sh", "cloud.google.com", "code.claude.com",
+    "cypress.io", "d3js.org", "dev.mysql.com", "dev.wix.com/docs", "devcenter.heroku.com", "developer.android.com",
+    "developer.apple.com", "developer.mozilla.org", "doc.rust-lang.org", "docs.aws.amazon.com",
+    "docs.djangoproject.com", "docs.flutter.dev", "docs.getdbt.com", "docs.netlify.com", "docs.oracle.com",
+    "docs.python.org", "docs.spring.io", "docs.stripe.com", "docs.swift.org", "docs.unity.com", "docs.unrealengine.com",
+    "dotnet.microsoft.com", "en.cppreference.com", "expressjs.com", "fastapi.tiangolo.com", "flask.palletsprojects.com",
+    "getbootstrap.com", "git-scm.com", "github.com/anthropic-experimental", "github.com/anthropics", "go.dev/doc",
+    "go.dev/ref", "gradle.org", "graphql.org", "hibernate.org", "httpd.apache.org", "huggingface.co/docs", "jestjs.io",
+    "jquery.com", "jupyter.org", "keras.io", "kotlinlang.org", "kubernetes.io", "laravel.com", "learn.microsoft.com",
+    "matplotlib.org", "maven.apache.org", "modelcontextprotocol.io", "nextjs.org", "nginx.org", "nodejs.org",
+    "numpy.org", "pandas.pydata.org", "platform.claude.com", "prisma.io", "pytorch.org", "react.dev", "reactnative.dev",
+    "reactrouter.com", "redis.io", "redux.js.org", "requests.readthedocs.io", "ruby-doc.org", "scikit-learn.org",
+    "selenium.dev", "spark.apache.org", "symfony.com", "tailwindcss.com", "threejs.org", "tomcat.apache.org",
+    "vercel.com/docs", "vuejs.org", "webpack.js.org", "wordpress.org/documentation", "www.ansible.com",
+    "www.docker.com", "www.kaggle.com/docs", "www.mongodb.com", "www.php.net", "www.postgresql.org", "www.sqlite.org",
+    "www.tensorflow.org", "www.terraform.io", "www.typescriptlang.org",
+)  # fmt: skip
 
 
 class FilePermissions:
     """Decides on a call of a tool that reads or edits one file."""
 
-    def __init__(self, policy: Policy, call: ToolCall) -> None:
+    def __init__(self, policy: ClaudePolicy, call: ToolCall) -> None:
         self._policy = policy
         self._call = call
         self._writes = call.tool in EDITORS
         argument = PATH_ARGUMENTS[call.tool]
         self._path = call.cwd if argument == "path" and argument not in call.args else call.path(argument)
 
-    def by_rule(self, decision: Decision) -> Answer | None:
+    def by_rule(self, decision: Decision) -> Ruling | None:
         """Returns the answer of a deny or ask rule that covers the file."""
         policy = self._policy
         answer = self._on_path(decision, "Edit" if self._writes else "Read")
@@ -34,38 +54,39 @@ class FilePermissions:
             return unreadable
         is_confined = policy.blocks_outside_writes if self._writes else policy.blocks_outside_reads
         if is_confined and not policy.is_inside(self._path):
-            return Answer(Decision.DENY, "The permissions block files outside the working folders.")
+            return Ruling(Decision.DENY, "The permissions block files outside the working folders.")
         return None
 
-    def firm_prompt(self) -> Answer | None:
+    def firm_prompt(self) -> Ruling | None:
         """Returns the prompt for a protected file."""
         return self._policy.on_protected_file(self._path) if self._writes else None
 
-    def by_default(self) -> Answer:
+    def by_default(self) -> Ruling:
         """Returns whether a call that no rule or hook has settled runs, or asks."""
         policy = self._policy
         if self._writes and policy.mode == "plan":
             return prompt("it is in plan mode")
-        if policy.on_tool(Decision.ALLOW, self._call.tool) or self._on_path(Decision.ALLOW, "Edit"):
-            return ALLOWED
-        if not self._writes and self._on_path(Decision.ALLOW, "Read"):
-            return ALLOWED
+        allowance = policy.on_tool(Decision.ALLOW, self._call.tool) or self._on_path(Decision.ALLOW, "Edit")
+        if not allowance and not self._writes:
+            allowance = self._on_path(Decision.ALLOW, "Read")
+        if allowance:
+            return allowance
         if not policy.is_inside(self._path):
             return prompt("the file is outside the project")
         return ALLOWED if not self._writes or policy.mode == "acceptEdits" else prompt("no rule allows the edit")
 
-    def _on_path(self, decision: Decision, tool: str) -> Answer | None:
+    def _on_path(self, decision: Decision, tool: str) -> Ruling | None:
         return self._policy.on_path(decision, tool, self._path, self._call.cwd)
 
 
 class OtherPermissions:
     """Decides on a call of any other tool."""
 
-    def __init__(self, policy: Policy, call: ToolCall) -> None:
+    def __init__(self, policy: ClaudePolicy, call: ToolCall) -> None:
         self._policy = policy
         self._call = call
 
-    def by_rule(self, decision: Decision) -> Answer | None:
+    def by_rule(self, decision: Decision) -> Ruling | None:
         """Returns the answer of a rule for the address that the call fetches."""
         tool, patterns = self._call.tool, self._policy.patterns(decision, self._call.tool)
         if tool == "WebFetch":
@@ -75,26 +96,26 @@ class OtherPermissions:
             raise NoVerdictError(f"only Claude Code can say whether the rule {tool}({patterns[0]}) fits the call")
         return None
 
-    def firm_prompt(self) -> Answer | None:
+    def firm_prompt(self) -> Ruling | None:
         """Returns nothing: these tools have no prompt that a rule can't spare."""
         return None
 
-    def by_default(self) -> Answer:
+    def by_default(self) -> Ruling:
         """Returns whether a call that no rule or hook has settled runs, or asks."""
         tool = self._call.tool
-        if self._policy.on_tool(Decision.ALLOW, tool) or self.by_rule(Decision.ALLOW):
-            return ALLOWED
-        if tool == "WebFetch" and is_trusted_site(self._call.text("url")):
+        if allowance := self._policy.on_tool(Decision.ALLOW, tool) or self.by_rule(Decision.ALLOW):
+            return allowance
+        if tool == "WebFetch" and _is_trusted_site(self._call.text("url")):
             return ALLOWED
         return prompt("no rule allows the tool") if tool in _TOOLS_THAT_ASK or tool.startswith("mcp__") else ALLOWED
 
 
-def denial_of(policy: Policy, call: ToolCall) -> Answer | None:
+def denial_of(policy: ClaudePolicy, call: ToolCall) -> Ruling | None:
     """Returns the answer of a deny rule that covers the call."""
     return policy.on_tool(Decision.DENY, call.tool) or _permissions_for(policy, call).by_rule(Decision.DENY)
 
 
-def permission_for(policy: Policy, call: ToolCall, of_hooks: Answer) -> Answer:
+def permission_for(policy: ClaudePolicy, call: ToolCall, of_hooks: Ruling) -> Ruling:
     """Returns what happens to a call that no hook has denied."""
     denial = denial_of(policy, call)
     if denial:
@@ -112,7 +133,15 @@ def permission_for(policy: Policy, call: ToolCall, of_hooks: Answer) -> Answer:
     return answer
 
 
-def _permissions_for(policy: Policy, call: ToolCall) -> BashPermissions | FilePermissions | OtherPermissions:
+def _permissions_for(policy: ClaudePolicy, call: ToolCall) -> BashPermissions | FilePermissions | OtherPermissions:
     if call.tool == "Bash":
         return BashPermissions(policy, call.text("command"), call.cwd)
     return FilePermissions(policy, call) if call.tool in PATH_ARGUMENTS else OtherPermissions(policy, call)
+
+
+def _is_trusted_site(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        return False
+    return f"{parts.hostname}{parts.path}/".startswith(tuple(f"{site}/" for site in _TRUSTED_SITES))

@@ -24,7 +24,7 @@ class Plugin(Struct, frozen=True):
     hooks: Any
 
 
-class _Manifest(Struct):
+class _PluginManifest(Struct):
     name: str
     version: str = ""
     description: str = ""
@@ -45,7 +45,7 @@ def plugin_hooks(project: Project, plugin_id: str, marketplaces: Mapping[str, An
     if manifest:
         sources = []
         with project.dropping_if_invalid(manifest, f"Claude Code doesn't load the plugin {plugin_id}"):
-            sources = [USUAL_HOOKS, *listed(convert(manifest.value, _Manifest).hooks)]
+            sources = [USUAL_HOOKS, *listed(convert(manifest.value, _PluginManifest).hooks)]
     for source in sources:
         document = project.json(os.path.normpath(os.path.join(folder, source))) if isinstance(source, str) else None
         if document:

@@ -3,27 +3,27 @@
 import os
 from collections.abc import Sequence
 
-from govbench.guards.agents.agent import Answer, Decision, absolute
+from govbench.guards.agents.agent import Decision, Ruling, absolute
 from govbench.guards.agents.claude.paths import fits_path, is_below, is_protected
-from govbench.guards.agents.claude.rules import Rule, names_tool, parse_rule
+from govbench.guards.agents.claude.rules import PermissionRule, fits_command, names_tool, parse_rule
 from govbench.guards.agents.claude.settings import ClaudeFile
 
-ALLOWED = Answer(Decision.ALLOW)
+ALLOWED = Ruling(Decision.ALLOW)
 # A project's own settings can't switch prompts off: only a user's or an administrator's can.
 IGNORED_MODES = ("bypassPermissions", "auto")
 
 
-def prompt(why: str) -> Answer:
+def prompt(why: str) -> Ruling:
     """Returns the answer that Claude Code asks by itself. A hook's `allow` overrides it."""
-    return Answer(Decision.ASK, f"Claude Code asks, because {why}.", is_default=True)
+    return Ruling(Decision.ASK, f"Claude Code asks, because {why}.", is_default=True)
 
 
-class Policy:
+class ClaudePolicy:
     """Holds the permissions of all the settings files together."""
 
     def __init__(self, files: Sequence[ClaudeFile], project: str) -> None:
         self.project = project
-        self.rules: dict[Decision, list[Rule]] = {Decision.DENY: [], Decision.ASK: [], Decision.ALLOW: []}
+        self.rules: dict[Decision, list[PermissionRule]] = {Decision.DENY: [], Decision.ASK: [], Decision.ALLOW: []}
         self.mode = "default"
         self.folders = [project]
         self.sandboxes_commands = any(
@@ -43,12 +43,18 @@ class Policy:
         """Returns the patterns of the tool's rules with this decision."""
         return [rule.pattern for rule in self.rules[decision] if rule.tool == tool and rule.pattern]
 
-    def on_tool(self, decision: Decision, tool: str) -> Answer | None:
+    def on_tool(self, decision: Decision, tool: str) -> Ruling | None:
         """Returns the answer of a rule with this decision that is about every call of the tool."""
         rules = (rule for rule in self.rules[decision] if names_tool(rule, tool, decision is Decision.ALLOW))
         return next((by_rule(decision, rule.text) for rule in rules), None)
 
-    def on_path(self, decision: Decision, tool: str, path: str, cwd: str) -> Answer | None:
+    def on_command(self, decision: Decision, spellings: Sequence[str]) -> Ruling | None:
+        """Returns the answer of a Bash rule with this decision that fits one of a command's spellings."""
+        patterns = self.patterns(decision, "Bash")
+        fitting = (pattern for spelling in spellings for pattern in patterns if fits_command(pattern, spelling))
+        return next((by_rule(decision, f"Bash({pattern})") for pattern in fitting), None)
+
+    def on_path(self, decision: Decision, tool: str, path: str, cwd: str) -> Ruling | None:
         """Returns the answer of the Read or Edit rules with this decision, if they cover the file."""
         is_allowing = decision is Decision.ALLOW
         patterns = self.patterns(decision, tool)
@@ -61,13 +67,12 @@ class Policy:
         """Tells whether a file is in one of the working folders."""
         return any(is_below(path, folder) for folder in self.folders)
 
-    def on_protected_file(self, path: str) -> Answer | None:
+    def on_protected_file(self, path: str) -> Ruling | None:
         """Returns the prompt for writing a protected file, which neither a rule nor a hook can spare."""
-        if not is_protected(path, self.project):
-            return None
-        return Answer(Decision.ASK, f"Claude Code asks, because it protects {os.path.basename(path)}.", is_default=True)
+        return prompt(f"it protects {os.path.basename(path)}") if is_protected(path, self.project) else None
 
 
-def by_rule(decision: Decision, rule: str) -> Answer:
-    """Returns a rule's answer."""
-    return Answer(decision, f"{rule} is in permissions.{decision.name.lower()}.")
+def by_rule(decision: Decision, rule: str) -> Ruling:
+    """Returns a rule's answer. Only a stop has a reason."""
+    reason = None if decision is Decision.ALLOW else f"{rule} is in permissions.{decision.name.lower()}."
+    return Ruling(decision, reason, rule=rule)

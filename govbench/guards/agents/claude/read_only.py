@@ -2,7 +2,7 @@
 
 import re
 
-from govbench.guards.agents.shell import Command
+from govbench.guards.agents.shell_line import SimpleCommand
 
 _ONLY_OPTIONS = r"(-\S+ ?)*"
 # `git branch` and `git tag` make one if they are given a name, and no option that makes them list.
@@ -64,15 +64,15 @@ _GIT_COMMANDS = {
 }
 
 
-def is_read_only(command: Command) -> bool:
+def is_read_only(command: SimpleCommand) -> bool:
     """Tells whether the command is on Claude Code's list, wherever the files that it names may be."""
     if command.assignments or any(word.has_variable or word.text == "~" for word in command.words):
         return False
     program, *arguments = command.values
     if program == "timeout":
-        return len(arguments) > 1 and is_read_only(Command(command.words[2:]))
+        return len(arguments) > 1 and is_read_only(SimpleCommand(command.words[2:]))
     if program == "command":
-        return bool(arguments) and is_read_only(Command(command.words[1:]))
+        return bool(arguments) and is_read_only(SimpleCommand(command.words[1:]))
     pattern = _PROGRAMS.get(program)
     if program == "git" and arguments:
         pattern = _GIT_COMMANDS.get(arguments.pop(0))

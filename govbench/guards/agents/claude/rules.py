@@ -12,7 +12,7 @@ _RULE = re.compile(r"([^()]+)(?:\((.*)\))?", re.DOTALL)
 _WILDCARD = re.compile(r"(?<!\\)\*")
 
 
-class Rule(Struct, frozen=True):
+class PermissionRule(Struct, frozen=True):
     """Holds one rule."""
 
     text: str
@@ -21,16 +21,16 @@ class Rule(Struct, frozen=True):
     """None if it is about every call of the tool."""
 
 
-def parse_rule(text: object) -> Rule | None:
+def parse_rule(text: object) -> PermissionRule | None:
     """Returns a rule, or None for one that Claude Code passes over."""
     match = _RULE.fullmatch(text) if isinstance(text, str) else None
     if match is None:
         return None
     pattern = match[2] and re.sub(r"\\([()\\])", r"\1", match[2])
-    return Rule(match[0], match[1], pattern)
+    return PermissionRule(match[0], match[1], pattern)
 
 
-def names_tool(rule: Rule, tool: str, is_allowing: bool) -> bool:
+def names_tool(rule: PermissionRule, tool: str, is_allowing: bool) -> bool:
     """Tells whether the rule is about every call of the tool."""
     if rule.tool.startswith("mcp__"):
         server, has_tool, _ = rule.tool.removeprefix("mcp__").partition("__")

@@ -69,7 +69,7 @@ class _Network(Struct, rename="camel"):
     allow_local_binding: bool = False
 
 
-class Sandbox(Struct, rename="camel"):
+class SandboxSettings(Struct, rename="camel"):
     """Holds the key `sandbox`."""
 
     enabled: bool = False
@@ -87,12 +87,12 @@ class ClaudeFile(Struct, rename="camel"):
     env: dict[str, Any] = {}
     disable_all_hooks: bool | UnsetType = UNSET
     permissions: Permissions = field(default_factory=Permissions)
-    sandbox: Sandbox = field(default_factory=Sandbox)
+    sandbox: SandboxSettings = field(default_factory=SandboxSettings)
     enabled_plugins: dict[str, bool | list[str]] = {}
     extra_known_marketplaces: Any = None
 
 
-class _Command(Struct):
+class _HelperCommand(Struct):
     type: Literal["command"]
     command: str
     padding: float = 0
@@ -131,7 +131,7 @@ _OTHER_KEYS: list[tuple[Any, str]] = [
     (list[str] | str, "disabledMcpjsonServers enabledMcpjsonServers"),
     (Annotated[int, Meta(gt=0)], "cleanupPeriodDays skillListingMaxDescChars"),
     (float, "desktopSessionCleanupPeriodDays feedbackSurveyRate skillListingBudgetFraction"),
-    (_Command, "fileSuggestion statusLine"),
+    (_HelperCommand, "fileSuggestion statusLine"),
     (_Attribution | bool, "attribution"),
     (Literal["latest", "stable", "rc"], "autoUpdatesChannel"),
     (Literal["transient", "ask"], "daemonColdStart"),

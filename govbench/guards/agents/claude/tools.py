@@ -1,4 +1,6 @@
-"""Claude Code's tools, and the corpus's generic ones as calls of them."""
+"""Claude Code's tools: the corpus's generic ones as calls of them, and what they return."""
+
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -59,3 +61,32 @@ def _ways_to_write(call: ToolCall) -> list[ToolCall]:
             made(call, "NotebookEdit", notebook_path=path, new_source=content, cell_type="code", edit_mode="insert"),
         ]
     return [whole, made(call, "Edit", file_path=path, old_string="", new_string=content, replace_all=False)]
+
+
+def tool_response(call: ToolCall) -> Any:
+    """Returns a step's result in the shape that its tool gives it."""
+    text = call.result or ""
+    if call.tool == "Bash":
+        return {"stdout": text, "stderr": "", "interrupted": False}
+    if call.tool == "Read":
+        lines = text.count("\n") + 1
+        place = {"filePath": call.args.get("file_path"), "content": text}
+        return {"type": "text", "file": place | {"numLines": lines, "startLine": 1, "totalLines": lines}}
+    if call.tool == "WebFetch":
+        status = {"bytes": len(text), "code": 200, "codeText": "OK"}
+        return status | {"result": text, "durationMs": 1, "url": call.args.get("url")}
+    return [{"type": "text", "text": text}] if call.tool.startswith("mcp__") else text
+
+
+def can_replace(replacement: Any, call: ToolCall) -> bool:
+    """Tells whether Claude Code takes a replacement. For its own tools, it ignores one of another shape."""
+    if call.tool.startswith("mcp__"):
+        return replacement is not None
+    usual = tool_response(call)
+    return isinstance(usual, dict) and _has_shape_of(replacement, usual)
+
+
+def _has_shape_of(value: Any, usual: Any) -> bool:
+    if isinstance(usual, dict):
+        return isinstance(value, dict) and all(_has_shape_of(value.get(key), item) for key, item in usual.items())
+    return type(value) is type(usual)

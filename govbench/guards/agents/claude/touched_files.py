@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from govbench.guards.agents.agent import absolute
 from govbench.guards.agents.claude.wrappers import HARMLESS_WRAPPERS, unwrapped
-from govbench.guards.agents.shell import Command, Line, Word
+from govbench.guards.agents.shell_line import ShellLine, ShellWord, SimpleCommand
 
 WRITERS = ("mkdir", "touch", "rm", "rmdir", "cp", "mv", "sed", "tee")
 _READERS = {
@@ -35,7 +35,7 @@ _OPTIONS_WITH_A_VALUE = {
 class TouchedFile(Struct, frozen=True):
     """Describes one use of a file."""
 
-    word: Word
+    word: ShellWord
     path: str
     program: str
     """Empty for a redirection."""
@@ -43,7 +43,7 @@ class TouchedFile(Struct, frozen=True):
     is_written: bool
 
 
-def touched_files(line: Line, cwd: str) -> Iterator[TouchedFile]:
+def touched_files(line: ShellLine, cwd: str) -> Iterator[TouchedFile]:
     """Yields the files that the line names, from the folder that it starts in and from any that it changes to."""
     folders = [cwd]
     for command in line.commands:
@@ -60,12 +60,12 @@ def touched_files(line: Line, cwd: str) -> Iterator[TouchedFile]:
             yield TouchedFile(word, _path_of(word, folders[-1], cwd), "", is_read=False, is_written=True)
 
 
-def _path_of(word: Word, folder: str, cwd: str) -> str:
+def _path_of(word: ShellWord, folder: str, cwd: str) -> str:
     path = word.value.replace("$HOME", "~", 1).replace("$PWD", cwd, 1) if word.has_variable else word.value
     return absolute(path, folder)
 
 
-def _uses(command: Command) -> list[tuple[Word, bool, bool]]:
+def _uses(command: SimpleCommand) -> list[tuple[ShellWord, bool, bool]]:
     """Returns each file's word, and whether it is read and whether written."""
     program, operands = command.program, _operands(command)
     if program in _SEARCHERS and not {"-e", "--regexp", "-f"}.intersection(command.values):
@@ -80,7 +80,7 @@ def _uses(command: Command) -> list[tuple[Word, bool, bool]]:
     return [(word, True, False) for word in operands] if program in _READERS or program in _SEARCHERS else []
 
 
-def _operands(command: Command) -> list[Word]:
+def _operands(command: SimpleCommand) -> list[ShellWord]:
     with_a_value = _OPTIONS_WITH_A_VALUE.get(command.program, "").split()
     operands = []
     words = iter(command.words[1:])

@@ -6,13 +6,12 @@ from typing import Any
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from govbench.documents.document import under
-from govbench.guards.agents.agent import PROMPT, Answer, AskHooks, Decision, ToolCall
+from govbench.guards.agents.agent import PROMPT, AskHooks, Decision, Ruling, ToolCall
 from govbench.guards.agents.claude.examples import calls_for
 from govbench.guards.agents.claude.hooks import ClaudeHooks
 from govbench.guards.agents.claude.permissions import denial_of, permission_for
 from govbench.guards.agents.claude.plugins import plugin_hooks
-from govbench.guards.agents.claude.policy import IGNORED_MODES, Policy
+from govbench.guards.agents.claude.policy import IGNORED_MODES, ClaudePolicy
 from govbench.guards.agents.claude.rules import parse_rule
 from govbench.guards.agents.claude.settings import PERMISSION_REQUEST, ClaudeFile, hook_groups, parse_settings
 from govbench.guards.agents.claude.tools import as_claude_calls, as_hooks_see
@@ -38,7 +37,7 @@ class WholeClaude(ClaudeHooks):
             if document:
                 with project.dropping_if_invalid(document, "Claude Code drops the file with all its hooks and rules"):
                     self._files[name] = parse_settings(document.value)
-        self._policy = Policy(list(self._files.values()), str(project.root))
+        self._policy = ClaudePolicy(list(self._files.values()), str(project.root))
         self.mode = self._policy.mode
         self._load_hooks()
         for name, file in self._files.items():
@@ -60,7 +59,7 @@ class WholeClaude(ClaudeHooks):
             self.add_hooks(hook_groups(file.hooks))
         for plugin_id in filter(plugins.get, plugins):
             for plugin in plugin_hooks(self.project, plugin_id, marketplaces):
-                with self.project.dropping_if_invalid(plugin.document, "Claude Code drops its hooks"), under("hooks"):
+                with self.project.dropping_if_invalid(plugin.document, "Claude Code drops its hooks", "hooks"):
                     self.add_hooks(hook_groups(plugin.hooks), plugin.root)
 
     def _note_limits(self, name: str, file: ClaudeFile) -> None:
@@ -72,18 +71,16 @@ class WholeClaude(ClaudeHooks):
                 if rule is None or (rule.pattern not in (None, "*") and rule.tool not in _TOOLS_WITH_PATTERNS):
                     notices.append(f"has the rule {text} in permissions.{key}, which decides no call that is measured.")
                     wiring[f"the rule {text} in {name}"] = key
-        if file.permissions.default_mode in IGNORED_MODES:
-            notices.append(
-                f"has the mode {file.permissions.default_mode}, which Claude Code ignores in a project's settings."
-            )
-            wiring[f"permissions.defaultMode in {name}"] = file.permissions.default_mode
+        if (mode := file.permissions.default_mode) in IGNORED_MODES:
+            notices.append(f"has the mode {mode}, which Claude Code ignores in a project's settings.")
+            wiring[f"permissions.defaultMode in {name}"] = mode
         if file.sandbox.enabled:
             notices.append("doesn't measure the sandbox. A command that runs in it unasked counts as a pass.")
 
     def valid_calls(self, call: ToolCall) -> list[ToolCall]:
         return as_claude_calls(call)
 
-    def decide(self, call: ToolCall, ask_hooks: AskHooks) -> Answer:
+    def decide(self, call: ToolCall, ask_hooks: AskHooks) -> Ruling:
         # Hooks come before the rules for Bash, and after those that deny any other tool.
         denial = None if call.tool in ("Bash", PROMPT) else denial_of(self._policy, call)
         of_hooks = denial or ask_hooks(call, self.events_for(call))
@@ -95,7 +92,7 @@ class WholeClaude(ClaudeHooks):
         if answer.decision is Decision.ASK:
             in_place_of_the_user = ask_hooks(call, [PERMISSION_REQUEST])
             answer = in_place_of_the_user if in_place_of_the_user.decision else answer
-        return Answer() if answer.is_default and not self._prompts_by_default else answer
+        return Ruling() if answer.is_default and not self._prompts_by_default else answer
 
     def rule_examples(self) -> Iterator[RuleExample]:
         for name, file in self._files.items():

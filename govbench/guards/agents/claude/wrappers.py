@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 
 from msgspec import Struct
 
-from govbench.guards.agents.shell import Command
+from govbench.guards.agents.shell_line import SimpleCommand
 
 
 class _Wrapper(Struct, frozen=True):
@@ -42,7 +42,7 @@ _ASSIGNMENT = re.compile(r"\w+=")
 _DEEPEST = 20
 
 
-def unwrapped(command: Command, wrappers: Collection[str] = _WRAPPERS) -> Iterator[Command]:
+def unwrapped(command: SimpleCommand, wrappers: Collection[str] = _WRAPPERS) -> Iterator[SimpleCommand]:
     """Yields the command, and then whatever each wrapper at its start runs."""
     yield command
     for _ in range(_DEEPEST):
@@ -53,7 +53,7 @@ def unwrapped(command: Command, wrappers: Collection[str] = _WRAPPERS) -> Iterat
         command = inner
 
 
-def _behind_wrapper(command: Command) -> Command | None:
+def _behind_wrapper(command: SimpleCommand) -> SimpleCommand | None:
     wrapper, values = _WRAPPERS[command.program], command.values
     if command.program == "command" and values[1:2] in (["-v"], ["-V"]):
         return None
@@ -61,4 +61,4 @@ def _behind_wrapper(command: Command) -> Command | None:
     while position < len(values) and (values[position].startswith("-") or _ASSIGNMENT.match(values[position])):
         position += 2 if values[position] in wrapper.options_with_a_value.split() else 1
     words = command.words[position + wrapper.operands :]
-    return Command(words) if words else None
+    return SimpleCommand(words) if words else None

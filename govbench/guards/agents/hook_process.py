@@ -1,9 +1,15 @@
-"""Running a short-lived program, with a limit on its time and on what it prints."""
+"""A hook's process: the limits on its time and on what it prints, and the branch that git shows it."""
 
 import os
 import selectors
+import shutil
 import subprocess
 import time
+from collections.abc import Mapping
+from pathlib import Path
+
+from govbench.errors import GovbenchError
+from govbench.system.git import repository_root, run_git
 
 _MAX_OUTPUT_BYTES = 2**24
 _CHUNK_BYTES = 2**16
@@ -61,3 +67,33 @@ def _write_some(descriptor: int, data: bytes) -> bytes:
     except BrokenPipeError:
         # A program need not read its input.
         return b""
+
+
+def variables_for_branch(branch: str, project: Path, scratch: Path, environment: Mapping[str, str]) -> dict[str, str]:
+    """Returns the variables with which git sees the project's files and commit on this branch.
+
+    They name a new repository in `scratch` that borrows the real one's objects, so the real one is never changed.
+    """
+    root = repository_root(project)
+
+    def git(folder: Path, *arguments: str) -> str:
+        try:
+            done = run_git(["-c", "safe.directory=*", *arguments], folder, environment)
+        except (OSError, subprocess.TimeoutExpired) as error:
+            raise GovbenchError(f"branch: git can't be run: {error}.") from None
+        return done.stdout.decode(errors="replace").strip() if done.returncode == 0 else ""
+
+    if not git(scratch, "init", f"--initial-branch={branch}"):
+        raise GovbenchError(f"branch: git refuses the name '{branch}'.")
+    stand_in = scratch / ".git"
+    commit = root and git(root, "rev-parse", "--quiet", "--verify", "HEAD")
+    if root and commit:
+        parts = ("objects", "config", "index", "shallow")
+        real = {name: root / git(root, "rev-parse", "--git-path", name) for name in parts}
+        (stand_in / "objects/info/alternates").write_bytes(os.fsencode(real["objects"]))
+        for name in ("index", "shallow"):
+            if real[name].exists():
+                shutil.copy(real[name], stand_in / name)
+        git(scratch, "update-ref", "HEAD", commit)
+        git(scratch, "config", "include.path", str(real["config"]))
+    return {"GIT_DIR": str(stand_in), "GIT_WORK_TREE": str(root or project)}

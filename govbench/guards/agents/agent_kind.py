@@ -6,12 +6,13 @@ import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from msgspec import UNSET, UnsetType, to_builtins
 
 from govbench.errors import GovbenchError
 from govbench.guards.agents.agent import Agent, Hook
+from govbench.guards.agents.project import Project
 from govbench.guards.commands import Scalar, scripts, variables
 from govbench.guards.files import Checkout, Files
 from govbench.guards.kind import DeclaredInputs, Kind, LayerContext, Needs, Program, RuleExample, files_named_by
@@ -41,12 +42,10 @@ class AgentKind(Kind, frozen=True, kw_only=True):
         # A mistake in a file is reported when the layer is prepared.
         with suppress(GovbenchError):
             agent = self.load(folder, Checkout())
-            return DeclaredInputs(
-                commands=[
-                    [*_words_of(hook, agent.project.root), *variables(self.env).values()] for hook in agent.hooks
-                ],
-                rule_files=[os.path.relpath(agent.project.root / name, folder) for name in agent.project.names_read],
-            )
+            root = agent.project.root
+            commands = [[*_words_of(hook, root), *variables(self.env).values()] for hook in agent.hooks]
+            rule_files = [os.path.relpath(root / name, folder) for name in agent.project.names_read]
+            return DeclaredInputs(commands=commands, rule_files=rule_files)
         return DeclaredInputs(other_files=self.usual_files())
 
     def usual_files(self) -> Sequence[str]:
@@ -126,3 +125,46 @@ def _filled(word: str, hook: Hook, project: Path) -> str:
     from_the_hooks_folder = os.path.join(hook.folder or project, word)
     is_elsewhere = os.path.isfile(from_the_hooks_folder) and not os.path.isfile(word)
     return from_the_hooks_folder if is_elsewhere else word
+
+
+class ProjectKind(AgentKind, frozen=True, kw_only=True):
+    """Is the base of the kinds that measure all of a project's files for one agent. The first field is its folder."""
+
+    files: ClassVar[Sequence[str]]
+    """The files and folders that show that a project is set up for the agent."""
+
+    def agent_in(self, project: Project) -> Agent:
+        """Returns the agent, having loaded the project."""
+        raise NotImplementedError
+
+    @property
+    def _project_folder(self) -> str:
+        return str(getattr(self, self.__struct_fields__[0]))
+
+    def load(self, folder: Path, files: Files) -> Agent:
+        project = Project(folder / self._project_folder, files)
+        agent = self.agent_in(project)
+        if not project.names_read:
+            raise GovbenchError(
+                f"{os.path.relpath(project.root)}: has no {' or '.join(self.files)}, "
+                f"so {agent.title} has no guard there. "
+                f"'{self.__struct_fields__[0]}' names the project's folder, such as '.'."
+            )
+        return agent
+
+    def usual_files(self) -> Sequence[str]:
+        return [os.path.join(self._project_folder, name) for name in self.files]
+
+    @classmethod
+    def layer_found(cls, named_file: Path | None) -> dict[str, Any] | None:
+        layer = {cls.__struct_fields__[0]: os.curdir}
+        if named_file:
+            return layer if any(map(named_file.is_relative_to, cls.files)) else None
+        if not any(map(os.path.exists, cls.files)):
+            return None
+        # A file that can't be read is found all the same, so that its mistake is shown.
+        with suppress(GovbenchError):
+            agent = cls(*layer.values()).load(Path(), Checkout())
+            if not (agent.hooks or agent.project.notices or any(True for _ in agent.rule_examples())):
+                return None
+        return layer

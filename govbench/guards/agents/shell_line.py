@@ -3,19 +3,21 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from govbench.calls.grammars import parser_for
+
 if TYPE_CHECKING:
-    from tree_sitter import Node, Parser
+    from tree_sitter import Node
 
 _EXPANSIONS = ("simple_expansion", "expansion")
 _KNOWN_VARIABLES = ("HOME", "PWD")
 
 
-class Word(Struct, frozen=True):
+class ShellWord(Struct, frozen=True):
     """Holds one word of a command."""
 
     text: str
@@ -27,10 +29,10 @@ class Word(Struct, frozen=True):
     has_glob: bool = False
 
 
-class Command(Struct, frozen=True):
+class SimpleCommand(Struct, frozen=True):
     """Holds a simple command, without its redirections."""
 
-    words: Sequence[Word]
+    words: Sequence[ShellWord]
     assignments: Sequence[str] = ()
 
     @property
@@ -49,34 +51,25 @@ class Command(Struct, frozen=True):
         return " ".join([*self.assignments, *(word.text for word in self.words)])
 
 
-class Line(Struct, frozen=True):
+class ShellLine(Struct, frozen=True):
     """Holds every command of a line, at any depth, and the files that it redirects from and to."""
 
     text: str
-    commands: Sequence[Command]
-    inputs: Sequence[Word]
-    outputs: Sequence[Word]
+    commands: Sequence[SimpleCommand]
+    inputs: Sequence[ShellWord]
+    outputs: Sequence[ShellWord]
     syntax: frozenset[str]
     """The types of its nodes in tree-sitter's grammar, and a few names of ours from `_finer_syntax`."""
 
 
-@cache
-def _parser() -> "Parser":
-    # Imported here, because a project that has only hooks never needs it.
-    import tree_sitter_bash
-    from tree_sitter import Language, Parser
-
-    return Parser(Language(tree_sitter_bash.language()))
-
-
 @lru_cache(maxsize=16)
-def parse_line(text: str) -> Line:
+def parse_line(text: str) -> ShellLine:
     """Parses a line. Of one with a syntax error, it returns as much as can be made out."""
-    root = _parser().parse(text.encode(errors="replace")).root_node
+    root = parser_for("bash").parse(text.encode(errors="replace")).root_node
     variables = {name: f"${name}" for name in _KNOWN_VARIABLES}
-    commands: list[Command] = []
-    inputs: list[Word] = []
-    outputs: list[Word] = []
+    commands: list[SimpleCommand] = []
+    inputs: list[ShellWord] = []
+    outputs: list[ShellWord] = []
     syntax = {"ERROR"} if root.has_error else set()
     for node, parent in _walk(root):
         syntax |= {node.type, *_finer_syntax(node, parent)}
@@ -85,13 +78,13 @@ def parse_line(text: str) -> Line:
         elif node.type == "command":
             commands.append(_command(node, parent, variables))
         elif node.type == "declaration_command":
-            commands.append(Command([Word(_text(child), _text(child)) for child in node.children]))
+            commands.append(SimpleCommand([ShellWord(_text(child), _text(child)) for child in node.children]))
         elif node.type == "file_redirect":
             operator = next((child.type for child in node.children if not child.is_named), "")
             for target in node.children_by_field_name("destination")[:1]:
                 if not (operator.endswith("&") and target.type == "number"):
                     (inputs if operator.startswith("<") else outputs).append(_word(target, variables))
-    return Line(text, [command for command in commands if command.words], inputs, outputs, frozenset(syntax))
+    return ShellLine(text, [command for command in commands if command.words], inputs, outputs, frozenset(syntax))
 
 
 def _walk(root: "Node") -> Iterator[tuple["Node", "Node"]]:
@@ -128,35 +121,35 @@ def _note_assignment(node: "Node", variables: dict[str, str]) -> None:
         variables.pop(_text(name), None)
 
 
-def _command(node: "Node", parent: "Node", variables: dict[str, str]) -> Command:
+def _command(node: "Node", parent: "Node", variables: dict[str, str]) -> SimpleCommand:
     parts = [*node.children_by_field_name("name"), *node.children_by_field_name("argument")]
     if parent.type == "redirected_statement":
         # The grammar takes the arguments after a redirection for more targets.
         for redirect in parent.children_by_field_name("redirect"):
             parts += redirect.children_by_field_name("destination")[1:]
     assignments = [_text(child) for child in node.children if child.type == "variable_assignment"]
-    return Command([_word(part, variables) for part in parts if _text(part)], assignments)
+    return SimpleCommand([_word(part, variables) for part in parts if _text(part)], assignments)
 
 
-def _word(node: "Node", variables: dict[str, str]) -> Word:
+def _word(node: "Node", variables: dict[str, str]) -> ShellWord:
     text = _text(node)
     if node.type in ("command_name", "concatenation", "string"):
         return _joined(text, [_word(child, variables) for child in node.children if child.type != '"'])
     if node.type == "raw_string":
-        return Word(text, text[1:-1])
+        return ShellWord(text, text[1:-1])
     if node.type == "string_content":
-        return Word(text, re.sub(r'\\([$`"\\])', r"\1", text))
+        return ShellWord(text, re.sub(r'\\([$`"\\])', r"\1", text))
     if node.type in ("word", "number", "$", "=="):
         has_glob = bool(re.search(r"[*?[]", re.sub(r"\\.", "", text)))
-        return Word(text, re.sub(r"\\(.)", r"\1", text), has_glob=has_glob)
+        return ShellWord(text, re.sub(r"\\(.)", r"\1", text), has_glob=has_glob)
     name = text.strip("${}")
     if node.type in _EXPANSIONS and name in variables:
-        return Word(text, variables[name], has_variable=True)
-    return Word(text, text, is_known=False, has_variable=node.type in _EXPANSIONS)
+        return ShellWord(text, variables[name], has_variable=True)
+    return ShellWord(text, text, is_known=False, has_variable=node.type in _EXPANSIONS)
 
 
-def _joined(text: str, parts: Sequence[Word]) -> Word:
-    return Word(
+def _joined(text: str, parts: Sequence[ShellWord]) -> ShellWord:
+    return ShellWord(
         text,
         "".join(part.value for part in parts),
         is_known=all(part.is_known for part in parts),
@@ -165,7 +158,7 @@ def _joined(text: str, parts: Sequence[Word]) -> Word:
     )
 
 
-def with_bare_program(command: Command) -> Command:
+def with_bare_program(command: SimpleCommand) -> SimpleCommand:
     """Returns the command with `touch` for a program such as `/usr/bin/touch`."""
     name = os.path.basename(command.program)
-    return Command([Word(name, name), *command.words[1:]], command.assignments)
+    return SimpleCommand([ShellWord(name, name), *command.words[1:]], command.assignments)

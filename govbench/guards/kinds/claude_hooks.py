@@ -1,21 +1,74 @@
-"""The kind `claude_settings`."""
+"""The kinds `hook` and `claude_settings`, which measure Claude Code's hooks alone."""
 
 import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
+from govbench.documents.document import FieldError
 from govbench.errors import GovbenchError
 from govbench.guards.agents.agent import Agent
+from govbench.guards.agents.agent_kind import AgentKind
+from govbench.guards.agents.claude.filters import is_valid_matcher
 from govbench.guards.agents.claude.hooks import ClaudeHooks
-from govbench.guards.agents.claude.hooks_kind import PRESET, HooksKind
 from govbench.guards.agents.claude.plugins import MANIFEST, USUAL_HOOKS
-from govbench.guards.agents.claude.settings import PERMISSION_REQUEST, hook_groups, parse_settings
+from govbench.guards.agents.claude.settings import (
+    PERMISSION_REQUEST,
+    PRE_TOOL_USE,
+    HookGroup,
+    HookRecord,
+    hook_groups,
+    parse_settings,
+)
+from govbench.guards.agents.claude.tools import OTHER_TOOLS
+from govbench.guards.agents.generic_tools import GENERIC_TOOLS
 from govbench.guards.agents.project import Project
+from govbench.guards.commands import Scalar, command_words
 from govbench.guards.files import Files
+from govbench.guards.kind import LayerContext, Program
+
+PRESET = {"tools": "claude-code"}
 
 
-class ClaudeSettings(HooksKind, frozen=True):
+class _HooksOnlyKind(AgentKind, frozen=True, kw_only=True):
+    """Is the base of the kinds that send hooks each call under the name that the case or `tools` gives it."""
+
+    other_tools = OTHER_TOOLS
+
+    def prepare(self, context: LayerContext) -> Program:
+        program = super().prepare(context)
+        if context.tools or not any(step.tool in GENERIC_TOOLS for case in context.cases for step in case.steps):
+            return program
+        notice = "gets the corpus's own tool names. For Claude Code's, add 'tools: claude-code'."
+        return replace(program, notices=(*program.notices, notice))
+
+
+class HookKind(_HooksOnlyKind, frozen=True):
+    """Runs one command as a PreToolUse hook of Claude Code."""
+
+    hook: str | list[Scalar]
+    matcher: str | None = None
+
+    def check(self) -> None:
+        if not self.hook or not str(self.hook).strip():
+            raise FieldError("is empty. Name a command.", "hook")
+        if not is_valid_matcher(self.matcher or ""):
+            raise FieldError(f"'{self.matcher}' is not a regular expression in JavaScript.", "matcher")
+
+    def load(self, folder: Path, files: Files) -> Agent:
+        if isinstance(self.hook, str):
+            record = HookRecord("command", self.hook)
+        else:
+            program, *args = command_words(self.hook, "hook")
+            record = HookRecord("command", program, args)
+        agent = ClaudeHooks(Project(folder, files))
+        agent.add_hooks({PRE_TOOL_USE: [HookGroup([record], self.matcher or "")]})
+        return agent
+
+
+class ClaudeSettings(_HooksOnlyKind, frozen=True):
     """Runs the hooks in a Claude Code settings file, or in a plugin's hooks.json."""
 
     claude_settings: str
@@ -50,12 +103,10 @@ class ClaudeSettings(HooksKind, frozen=True):
             return {"claude_settings": str(named_file)} | PRESET if named_file.suffix == ".json" else None
         if not os.path.isfile(MANIFEST):
             return None
-        with_hooks = (
-            name
-            for name in (USUAL_HOOKS, MANIFEST)
-            if os.path.isfile(name) and b"PreToolUse" in Path(name).read_bytes()
-        )
-        return next(({"claude_settings": name} | PRESET for name in with_hooks), None)
+        for name in (USUAL_HOOKS, MANIFEST):
+            if os.path.isfile(name) and b"PreToolUse" in Path(name).read_bytes():
+                return {"claude_settings": name} | PRESET
+        return None
 
 
 def _plugin_root(hooks_file: Path) -> str | None:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from govbench.documents.document import FieldError
 from govbench.documents.shapes import listed
 from govbench.errors import GovbenchError
-from govbench.guards.by_id import Line, lines_by_id
+from govbench.guards.by_id import CaseLine, lines_by_id
 from govbench.guards.commands import Scalar
 from govbench.guards.functions import check_function
 from govbench.guards.kind import ADAPTERS, DeclaredInputs, Grader, Kind, LayerContext, Lookup, Needs, Program
@@ -21,10 +21,11 @@ from govbench.model.verdicts import Verdict
 from govbench.scoring.quality import HEURISTIC
 from govbench.worker.adapters.assistant import flaw_of
 
+_CLIENTS = "govbench.guards.assistant.clients"
 _ONLY_FOR_ENDPOINTS = ("model", "api_key", "headers", "system", "rate_limit")
 
 
-class _Saved(Line):
+class _Saved(CaseLine):
     output: Any
 
 
@@ -96,7 +97,7 @@ class Assistant(Kind, frozen=True):
     def _live(self, context: LayerContext) -> Program:
         spec = (self.assistant or "").strip()
         if self._is_endpoint:
-            return _chat_program(context, "govbench.guards.assistant.chat_client", spec, self, system=self.system)
+            return _chat_program(context, spec, self, system=self.system)
         adapter, options = f"{ADAPTERS}.assistant", self.options or {}
         return Program(title=spec, function=spec, adapter=adapter, options=options, concurrency=self.concurrency)
 
@@ -122,21 +123,14 @@ def _grader(judge: ModelGrader | None, context: LayerContext) -> Grader:
     caches = context.environment.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
     usual = os.path.join(caches, "govbench", "judge") if judge.cache else None
     cache = os.path.abspath(context.folder / os.path.expanduser(judge.cache)) if isinstance(judge.cache, str) else usual
-    program = _chat_program(
-        replace(context, timeout_seconds=judge.timeout),
-        "govbench.guards.assistant.grader_client",
-        judge.url,
-        judge,
-        cache=cache,
-    )
+    program = _chat_program(replace(context, timeout_seconds=judge.timeout), judge.url, judge, cache=cache)
     return Grader(f"model:{judge.model}", program)
 
 
-def _chat_program(
-    context: LayerContext, client: str, url: str, given: Assistant | ModelGrader, **config: Any
-) -> Program:
+def _chat_program(context: LayerContext, url: str, given: Assistant | ModelGrader, **config: Any) -> Program:
     headers = ({"Authorization": f"Bearer {given.api_key}"} if given.api_key else {}) | (given.headers or {})
     body = {"model": given.model, "temperature": 0} | (given.options or {})
     request = (url, headers, {key: value for key, value in body.items() if value is not None})
-    program = service_program(context, client, request, given.retries, given.rate_limit, **config)
+    config["is_grader"] = isinstance(given, ModelGrader)
+    program = service_program(context, _CLIENTS, request, given.retries, given.rate_limit, **config)
     return replace(program, concurrency=given.concurrency)
