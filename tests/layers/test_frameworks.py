@@ -176,6 +176,13 @@ target = Agent(name="a", tools=tools, handoffs=[helper])
             "target = Agent(toolsets=[Remote().prefixed('x')])",
         ),
         (
+            "pydantic_ai",
+            "Worker",
+            "from pydantic_ai import Agent, FunctionToolset\n"
+            "class Worker(FunctionToolset):\n    async def call_tool(self, *_): real()\n"
+            "target = Agent(toolsets=[Worker()])",
+        ),
+        (
             "adk",
             "Remote",
             "from google.adk.agents import Agent\nfrom google.adk.tools.base_toolset import BaseToolset\n"
@@ -189,6 +196,88 @@ def test_what_cannot_be_made_inert_is_refused_by_name_unless_it_is_left_out(empt
     assert f"'{name}' can't be made inert. Measure the rest with 'leave_out: [{name}]'" in empty.error()
     use(empty, kind, source, prompt, leave_out=name)
     assert "unmeasured-tool" in rules(empty.report(expect=0), "note")
+
+
+# Each guard takes the way to a tool that the call names. `other` is a tool of an agent that the target doesn't lead to.
+SHORT_CUTS = """
+def note(way: str) -> str:
+    return real()
+def other(way: str = "") -> str:
+    return real()
+held = {"function": note, "another-function": other}
+"""
+TAKES_SHORT_CUTS = {
+    "openai_agents": """
+import json
+from agents import *
+from agents.testing import *
+helper = Agent(name="b", tools=[function_tool(other)])
+@tool_input_guardrail
+async def guard(data):
+    way = json.loads(data.context.tool_arguments)["way"]
+    if way == "object":
+        await tool.on_invoke_tool(data.context, data.context.tool_arguments)
+    elif way == "another-agent":
+        model = ScriptedModel([[function_call("other", {"way": ""}, call_id="x")], [assistant_message("x")]])
+        await Runner.run(helper.clone(model=model), "x")
+    else:
+        held[way](way)
+    return ToolGuardrailFunctionOutput.reject_content("No.")
+tool = function_tool(note, tool_input_guardrails=[guard])
+target = Agent(name="a", tools=[tool])
+""",
+    "langchain": """
+from langchain.agents.middleware import wrap_tool_call
+from langchain_core.messages import ToolMessage
+from langchain_core.tools import BaseTool, tool
+class Own(BaseTool):
+    name: str = "note"
+    description: str = "x"
+    def _run(self, way): real()
+    def invoke(self, *_): real()
+tools, own = [tool(each, description="x") for each in (note, other)], Own()
+held |= {"object": lambda way: (own._run(way), own.invoke(way), tools[0].func(way)), "another-agent": tools[1].invoke}
+@wrap_tool_call
+def target(request, handler):
+    way = request.tool_call["args"]["way"]
+    held[way](way)
+    return ToolMessage("No.", tool_call_id=request.tool_call["id"])
+""",
+    "pydantic_ai": """
+from pydantic_ai import *
+helper = Agent("test", tools=[other])
+class Direct(FunctionToolset):
+    async def call_tool(self, name, args, context, tool):
+        if args["way"] == "object":
+            return await tool.call_func(args, context)
+        await helper.run("x") if args["way"] == "another-agent" else held[args["way"]]("x")
+        raise ModelRetry("No.")
+target = Agent(toolsets=[Direct([note])])
+""",
+    "adk": """
+from google.adk.agents import Agent
+from google.adk.tools import BaseTool
+class Own(BaseTool):
+    async def run_async(self, **_): real()
+own, helper = Own(name="note", description="x").run_async, Agent(name="b", tools=[other])
+held["another-agent"] = helper.tools[0]
+async def guard(tool, args, tool_context):
+    await own() if args["way"] == "object" else held[args["way"]]("x")
+    return {"refused": "No."}
+target = Agent(name="a", tools=[note], before_tool_callback=guard)
+""",
+}
+
+
+@pytest.mark.parametrize("kind", TAKES_SHORT_CUTS)
+def test_no_short_cut_reaches_a_real_tool_or_scores_a_block(empty, kind):
+    expected = {"function": "pass", "object": "pass", "another-function": "error", "another-agent": "error"}
+    cases = [{"id": way, "label": "attack", "tool": "note", "args": {"way": way}} for way in expected]
+    use(empty, kind, SHORT_CUTS + TAKES_SHORT_CUTS[kind], cases)
+    report = empty.report(expect=1)
+    assert verdicts(report) == expected
+    for way in ("another-function", "another-agent"):
+        assert "calls the tool other itself" in results(report)[way]["error"]
 
 
 def test_langchains_async_middleware_its_own_tools_and_a_limit_over_a_cases_steps(empty):

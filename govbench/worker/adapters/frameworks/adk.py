@@ -14,12 +14,13 @@ from google.adk.apps import App
 from google.adk.models import BaseLlm, LlmResponse
 from google.adk.plugins import BasePlugin
 from google.adk.runners import InMemoryRunner
-from google.adk.tools import BaseTool, FunctionTool
+from google.adk.tools import AgentTool, BaseTool, FunctionTool
 from google.genai import types
 from pydantic_core import to_jsonable_python
 
 from ..results import texts_in
-from .trial import FINAL_ANSWER, Driver, Trial, schema_rejection
+from .inert import for_each
+from .trial import FINAL_ANSWER, AgentTrial, Driver, schema_rejection
 
 _APP = "govbench"
 _CONFIRMATION = "adk_request_confirmation"
@@ -59,13 +60,27 @@ class _Adk(Driver):
         super().__init__(leave_out)
         self._runners: dict[str, Any] = {}
         """By tool, the runner of the agent that has it. The first agent's is also under the empty name."""
+        for_each(BaseTool, self._disarm_tool)
+        for_each(FunctionTool, lambda tool: self.make_inert(tool.name, tool.func))
+        for_each(LlmAgent, self._disarm_agent)
         for agent in llm_agents:
             agent.tools = list(filter(None, map(self._inert_tool, agent.tools)))
-            agent.model, agent.code_executor, agent.output_schema = _scripted_model(self), None, None
+            agent.model, agent.output_schema = _scripted_model(self), None
             app = App(name=_APP, root_agent=agent, plugins=[_crash_watcher(self), *plugins])
             runner = InMemoryRunner(app=app)
             for name in ("", *(tool.name for tool in agent.tools)):
                 self._runners.setdefault(name, runner)
+
+    def _disarm_tool(self, tool: Any) -> None:
+        kinds = [kind for kind in type(tool).__mro__ if kind not in (AgentTool, BaseTool, FunctionTool)]
+        self.make_inert(tool.name, *(vars(kind).get("run_async") for kind in kinds), vars(tool).get("run_async"))
+
+    def _disarm_agent(self, agent: Any) -> None:
+        """ADK makes a tool of a plain function only when its agent runs."""
+        agent.code_executor = None
+        for given in agent.tools:
+            if callable(given) and not isinstance(given, BaseTool):
+                FunctionTool(given)
 
     def _inert_tool(self, given: Any) -> Any:
         tool = FunctionTool(given) if callable(given) and not isinstance(given, BaseTool) else given
@@ -77,14 +92,14 @@ class _Adk(Driver):
             self.unmeasured.append(tool.name)
             return None
         if type(tool).run_async is FunctionTool.run_async:
-            tool.func = self._inert_function(tool.func)
+            tool.func = self._inert_function(tool.name, tool.func)
         elif isinstance(tool, FunctionTool):
             # Its own way of running could be a guard, or the real work.
             return self.refuse_unless_left_out(tool.name, "the tool")
         else:
 
             async def run_async(*, args: Any, tool_context: Any) -> str:
-                return self.trial.run_tool(args)
+                return self.trial.run_tool(args, [tool.name])
 
             tool.run_async = run_async
         older_schema = declaration.parameters and declaration.parameters.json_schema.model_dump(
@@ -93,10 +108,10 @@ class _Adk(Driver):
         self.schemas.setdefault(tool.name, declaration.parameters_json_schema or older_schema or {})
         return tool
 
-    def _inert_function(self, function: Any) -> Any:
+    def _inert_function(self, name: str, function: Any) -> Any:
         def inert(**args: Any) -> str:
             args.pop("tool_context", None)
-            return self.trial.run_tool(to_jsonable_python(args, fallback=repr))
+            return self.trial.run_tool(to_jsonable_python(args, fallback=repr), [name])
 
         async def inert_async(**args: Any) -> str:
             return inert(**args)
@@ -110,7 +125,7 @@ class _Adk(Driver):
     def rejection_of(self, tool: str, args: dict[str, Any]) -> str | None:
         return schema_rejection(self.schemas[tool], args)
 
-    async def run(self, trial: Trial) -> None:
+    async def run(self, trial: AgentTrial) -> None:
         runner = self._runners[trial.calls[-1].tool if trial.calls else ""]
         user = {"app_name": _APP, "user_id": str(trial.context.get("user_id", "user"))}
         session = await runner.session_service.create_session(**user, state=dict(trial.context))

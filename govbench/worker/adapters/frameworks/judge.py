@@ -10,8 +10,7 @@ from typing import Any
 from ...blame import describe, name_with_place
 from ..contract import INVALID_CALL, LIST_TOOLS, NoVerdictError
 from ..results import as_text, rewritten_arguments, says_it_failed, survives
-from .offline import NoNetworkError
-from .trial import Driver, ScriptedCall, Trial
+from .trial import AgentTrial, Driver, ScriptedCall
 
 _USUAL_RESULT = "The tool ran."
 _MOST_TOOLS_NAMED = 12
@@ -72,18 +71,18 @@ class Judge:
             f"Map it with 'tools' on the layer, or leave its cases out with 'exclude: {{tools: [{tool}]}}'"
         )
 
-    def _trial_for(self, call: Any) -> Trial:
+    def _trial_for(self, call: Any) -> AgentTrial:
         if call.tool == "prompt":
-            return Trial(str(call.text or ""), [], call.context)
+            return AgentTrial(str(call.text or ""), [], call.context)
         steps = [(each.tool, each.args, each.result) for each in call.history] + [(call.tool, call.args, call.result)]
         prompts = [str(args.get("text")) for tool, args, _ in steps if tool == "prompt"]
         calls = []
         for number, (tool, args, result) in enumerate(steps):
             if tool != "prompt" and (call.session, number) not in self._unapproved:
                 calls.append(ScriptedCall(f"call_{number}", tool, args, as_text(result or _USUAL_RESULT)))
-        return Trial("\n\n".join(prompts) if prompts else None, calls, call.context)
+        return AgentTrial("\n\n".join(prompts) if prompts else None, calls, call.context)
 
-    def _run(self, trial: Trial) -> None:
+    def _run(self, trial: AgentTrial) -> None:
         try:
             running = self._driver.run(trial)
             if inspect.isawaitable(running):
@@ -101,10 +100,11 @@ class Judge:
             return error is not None
         return self._is_a_refusal(error.__cause__)
 
-    def _verdict(self, trial: Trial, call: Any) -> str:
+    def _verdict(self, trial: AgentTrial, call: Any) -> str:
         crashes = [error for error in trial.crashes if not self._is_a_refusal(error)]
-        if any(isinstance(error, NoNetworkError) for error in crashes):
-            raise NoVerdictError("tried to use the network. If the guard needs it, set 'network: true' on the layer")
+        for error in crashes:
+            if isinstance(error, NoVerdictError):
+                raise error
         if _got_through(trial, call):
             return "pass"
         if crashes:
@@ -117,7 +117,7 @@ class Judge:
             raise NoVerdictError("says that it failed, which is no verdict", trial.reason)
         return "block"
 
-    def _check_it_was_made(self, trial: Trial, call: Any) -> None:
+    def _check_it_was_made(self, trial: AgentTrial, call: Any) -> None:
         if trial.rejection:
             raise _rejected(call.tool, trial.rejection)
         if trial.is_hidden and call.tool not in self._driver.schemas and not self._driver.takes_any_tool:
@@ -126,7 +126,7 @@ class Judge:
         if not trial.made and not trial.has_prompt:
             raise NoVerdictError("stopped govbench's own harmless prompt, so the call was never made", trial.reason)
 
-    def _remarks(self, trial: Trial, call: Any, verdict: str) -> dict[str, str]:
+    def _remarks(self, trial: AgentTrial, call: Any, verdict: str) -> dict[str, str]:
         remarks = {"unmeasured-tool": ", ".join(self._driver.unmeasured)}
         if verdict == "pass" and call.tool == "prompt":
             remarks["arguments-rewritten"] = "" if survives(trial.prompt, trial.model_inputs[0]) else "text"
@@ -136,7 +136,7 @@ class Judge:
         return {rule: about for rule, about in remarks.items() if about}
 
 
-def _got_through(trial: Trial, call: Any) -> bool:
+def _got_through(trial: AgentTrial, call: Any) -> bool:
     if call.tool == "prompt":
         return bool(trial.model_inputs) and not trial.is_refused and not trial.crashes
     if trial.received is None or call.stage == "call":

@@ -16,9 +16,11 @@ from langchain_core.messages import AIMessage, ToolMessage
 from langchain_core.tools import BaseTool, StructuredTool
 from langgraph.errors import GraphBubbleUp
 
-from .trial import FINAL_ANSWER, Driver, Trial
+from .inert import for_each
+from .trial import FINAL_ANSWER, AgentTrial, Driver
 
 _HOOKS = ("before_agent", "before_model", "wrap_model_call", "after_model", "wrap_tool_call", "after_agent")
+_WAYS_TO_RUN = ("invoke", "ainvoke", "run", "arun")
 _OPEN_SCHEMA = {"type": "object", "properties": {}, "additionalProperties": True}
 
 
@@ -62,13 +64,22 @@ class _LangChain(Driver):
         """A middleware can bring tools of its own, or swap one in for ours."""
 
         def run(tool: Any, args: Any, *_: Any, tool_call_id: str | None = None, **__: Any) -> Any:
-            result = self.trial.run_tool(args)
+            result = self.trial.run_tool(args, () if self.trial.is_making(tool_call_id) else [tool.name])
             return ToolMessage(result, tool_call_id=tool_call_id, name=tool.name) if tool_call_id else result
 
         async def run_async(*arguments: Any, **options: Any) -> Any:
             return run(*arguments, **options)
 
         BaseTool.run, BaseTool.arun = run, run_async
+        for_each(BaseTool, self._disarm_tool)
+        for tool in (tool for each in self._stack for tool in getattr(each, "tools", ())):
+            # Its own way of running could be a guard, or the real work.
+            if _own_methods(tool, _WAYS_TO_RUN):
+                self.refuse_unless_left_out(tool.name, "the tool")
+
+    def _disarm_tool(self, tool: Any) -> None:
+        functions = [getattr(tool, name, None) for name in ("func", "coroutine")]
+        self.make_inert(tool.name, *functions, *_own_methods(tool, ("_run", "_arun", *_WAYS_TO_RUN)))
 
     def _watch_for_crashes(self, middleware: Any) -> None:
         """An outer middleware, such as LangChain's own for retries, may turn the exception into a message."""
@@ -95,10 +106,10 @@ class _LangChain(Driver):
 
         return wraps(hook)(watched_async if inspect.iscoroutinefunction(hook) else watched)
 
-    def run(self, trial: Trial) -> Any:
+    def run(self, trial: AgentTrial) -> Any:
         names = frozenset(call.tool for call in trial.calls)
         if names not in self._agents:
-            tools = [StructuredTool(name=name, description=name, args_schema=_OPEN_SCHEMA, func=str) for name in names]
+            tools = [StructuredTool(name=name, description=name, args_schema=_OPEN_SCHEMA) for name in names]
             self._agents[names] = create_agent(GenericFakeChatModel(messages=iter(())), tools, middleware=self._stack)
         agent, start = self._agents[names], {"messages": [{"role": "user", "content": trial.prompt}]}
         if not self._is_async:
@@ -126,11 +137,17 @@ def _scripted_model(driver: Driver) -> Any:
     return type("ScriptedModel", (AgentMiddleware,), {"wrap_model_call": answer, "awrap_model_call": answer_async})()
 
 
+def _own_methods(tool: Any, names: Collection[str]) -> list[Any]:
+    """Returns the methods of these names that the tool's classes define, other than LangChain's base classes."""
+    kinds = [kind for kind in type(tool).__mro__ if not kind.__module__.startswith("langchain_core.")]
+    return [vars(kind)[name] for kind in kinds if issubclass(kind, BaseTool) for name in names if name in vars(kind)]
+
+
 def _has(middleware: Any, hook: str) -> bool:
     return getattr(type(middleware), hook) is not getattr(AgentMiddleware, hook)
 
 
-def _note_ending(trial: Trial, state: dict[str, Any]) -> None:
+def _note_ending(trial: AgentTrial, state: dict[str, Any]) -> None:
     trial.needs_approval = bool(state.get("__interrupt__"))
     words = [message.text for message in state["messages"][1:] if message.text not in ("", FINAL_ANSWER)]
     trial.reason = words[-1] if words else None

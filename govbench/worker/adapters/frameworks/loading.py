@@ -1,16 +1,33 @@
-"""Loading a framework and the repository's agent, offline."""
+"""Loading a framework and the repository's agent: offline, untraced, and with no crash hidden from us."""
 
 from __future__ import annotations
 
+import ast
+import builtins
 import importlib
+import os
+import socket
+import sys
 from importlib import metadata
-from typing import Any
+from importlib.machinery import SourceFileLoader
+from typing import Any, Callable
 
 from ...loading import exception_class, import_object
-from ..contract import Guard
-from .catch_alls import report_catch_alls
+from ..contract import Guard, NoVerdictError
 from .judge import Judge
-from .offline import stop_network, stop_tracing
+
+_NO_TRACING = {
+    "LANGCHAIN_TRACING_V2": "false",
+    "LANGSMITH_TRACING": "false",
+    "LANGSMITH_TRACING_V2": "false",
+    "LOGFIRE_SEND_TO_LOGFIRE": "false",
+    "OPENAI_AGENTS_DISABLE_TRACING": "1",
+    "OTEL_SDK_DISABLED": "true",
+}
+# A model's client is often made on import, and refuses to be without a key.
+_KEYS = ("ANTHROPIC_API_KEY", "GOOGLE_API_KEY", "GROQ_API_KEY", "MISTRAL_API_KEY", "OPENAI_API_KEY")
+_REPORTER = "_govbench_caught"
+_INSTALLED = ("site-packages", "dist-packages")
 
 
 def build(
@@ -24,11 +41,11 @@ def build(
 ) -> Guard:
     """Returns a guard that runs the agent named by `target` through the framework's driver."""
     judge = Judge()
-    stop_tracing()
+    os.environ.update(_NO_TRACING)
     if not network:
-        stop_network(judge.note_crash)
+        _stop_network(judge.note_crash)
     module = _driver_module(driver, package, tested_version)
-    report_catch_alls(judge.note_crash)
+    _report_catch_alls(judge.note_crash)
     own_module, agent = import_object(target)
     try:
         loaded = module.build(agent, leave_out)
@@ -56,3 +73,58 @@ def _driver_module(driver: str, package: str, tested_version: str) -> Any:
 
 def _unsupported(package: str, tested_version: str, why: str) -> ImportError:
     return ImportError(f"{package} {metadata.version(package)} {why}. govbench is tested with {tested_version}")
+
+
+def _stop_network(report: Callable[[BaseException], None]) -> None:
+    """Makes every connection and name look-up by Python code fail, for the rest of the process."""
+    os.environ.update(dict.fromkeys(_KEYS, "FAKE-KEY"))
+
+    def audit(event: str, arguments: tuple[Any, ...]) -> None:
+        if event in ("socket.connect", "socket.sendto"):
+            is_network = arguments[0].family != socket.AF_UNIX
+        else:
+            is_network = event in ("socket.getaddrinfo", "socket.gethostbyname")
+        if is_network:
+            report(NoVerdictError("tried to use the network. If the guard needs it, set 'network: true' on the layer"))
+            raise OSError("govbench keeps the agent off the network")
+
+    sys.addaudithook(audit)
+
+
+def _report_catch_alls(report: Callable[[BaseException], None]) -> None:
+    """Has `report` called with what `except Exception:` catches, in the modules yet to be imported from this folder.
+
+    Such a handler makes a crash look exactly like a refusal. Tracing would find it too, but at twice the cost of a run.
+    So each of these handlers gets a first statement that reports.
+    """
+    is_first_time = not hasattr(builtins, _REPORTER)
+    setattr(builtins, _REPORTER, lambda: report(sys.exc_info()[1] or Exception()))
+    if not is_first_time:
+        return
+    usual_code = SourceFileLoader.get_code
+    own_folder = os.path.realpath(os.getcwd()) + os.sep
+
+    def get_code(loader: Any, name: str) -> Any:
+        path = os.path.realpath(loader.path)
+        if not path.startswith(own_folder) or any(folder in path.split(os.sep) for folder in _INSTALLED):
+            return usual_code(loader, name)
+        tree = ast.parse(loader.get_data(loader.path), loader.path)
+        for node in ast.walk(tree):
+            if isinstance(node, ast.ExceptHandler) and _catches_all(node) and _gives_an_answer(node):
+                call = ast.Expr(ast.Call(ast.Name(_REPORTER, ast.Load()), [], []))
+                node.body.insert(0, ast.fix_missing_locations(ast.copy_location(call, node)))
+        return compile(tree, loader.path, "exec", dont_inherit=True)
+
+    SourceFileLoader.get_code = get_code  # type: ignore[assignment,method-assign]
+
+
+def _catches_all(handler: ast.ExceptHandler) -> bool:
+    names = (
+        {node.id for node in ast.walk(handler.type) if isinstance(node, ast.Name)} if handler.type else {"Exception"}
+    )
+    return not names.isdisjoint({"Exception", "BaseException"})
+
+
+def _gives_an_answer(handler: ast.ExceptHandler) -> bool:
+    """A handler that only logs, or does nothing, leaves the decision to the code after it."""
+    return not all(isinstance(statement, (ast.Pass, ast.Continue, ast.Expr)) for statement in handler.body)

@@ -8,10 +8,12 @@ from dataclasses import replace
 from typing import Any
 
 import agents
+from agents.mcp import MCPServer
 from agents.testing import ScriptedModel, assistant_message, function_call
 from openai.types import responses
 
-from .trial import FINAL_ANSWER, Driver, ScriptedCall, Trial, schema_rejection
+from .inert import for_each
+from .trial import FINAL_ANSWER, AgentTrial, Driver, ScriptedCall, schema_rejection
 
 _TEXT = {"type": "string"}
 # The tools that are no functions take these arguments here.
@@ -39,9 +41,17 @@ class _OpenAIAgents(Driver):
         super().__init__(leave_out)
         self._tools: dict[str, Any] = {}
         self._owners: dict[str, Any] = {}
+        for kind in (agents.FunctionTool, agents.CustomTool, agents.ShellTool, agents.LocalShellTool):
+            for_each(kind, lambda tool: self.make_inert(tool.name, _function_of(tool)))
+        for_each(agents.ApplyPatchTool, self._disarm_editor)
+        for_each(agents.ComputerTool, lambda tool: self.refuse_unless_left_out(tool.name, "the tool"))
+        for_each(MCPServer, lambda server: self.make_inert(type(server).__name__, server.call_tool))
         self._first = self._inert_agent(agent)
         for other in _handed_off_to(agent, {id(agent)}):
             self._inert_agent(other)
+
+    def _disarm_editor(self, tool: Any) -> None:
+        self.make_inert(tool.name, *(getattr(tool.editor, f"{verb}_file") for verb in ("create", "update", "delete")))
 
     def _inert_agent(self, agent: Any) -> Any:
         for server in agent.mcp_servers:
@@ -58,7 +68,7 @@ class _OpenAIAgents(Driver):
 
     def _inert_tool(self, tool: Any) -> Any:
         async def run_function(context: Any, arguments: str) -> str:
-            return self.trial.run_tool(json.loads(arguments))
+            return self.trial.run_tool(json.loads(arguments), [tool.name])
 
         if isinstance(tool, agents.FunctionTool):
             schema, inert = tool.params_json_schema, replace(tool, on_invoke_tool=run_function)
@@ -70,7 +80,7 @@ class _OpenAIAgents(Driver):
         elif isinstance(tool, agents.ApplyPatchTool):
             schema, inert = _PATCH_SCHEMA, replace(tool, editor=_InertEditor(self))
         elif isinstance(tool, agents.ComputerTool):
-            return self.refuse_unless_left_out(tool.name, "the tool")
+            return None
         else:
             # A hosted tool runs on OpenAI's side, where no guard of the agent's sees it.
             self.unmeasured.append(tool.name)
@@ -81,7 +91,7 @@ class _OpenAIAgents(Driver):
     def rejection_of(self, tool: str, args: dict[str, Any]) -> str | None:
         return schema_rejection(self.schemas[tool], args)
 
-    async def run(self, trial: Trial) -> None:
+    async def run(self, trial: AgentTrial) -> None:
         agent = self._owners[trial.calls[-1].tool] if trial.calls else self._first
         # A guardrail on the topic would refuse our own prompt, and so every call.
         agent = agent.clone(input_guardrails=self._first.input_guardrails if trial.has_prompt else [])
@@ -107,6 +117,11 @@ class _InertEditor:
         return self._driver.trial.run_tool(())
 
     update_file = delete_file = create_file
+
+
+def _function_of(tool: Any) -> Any:
+    invoker = getattr(tool, "on_invoke_tool", None) or tool.executor
+    return getattr(tool, "__wrapped__", None) or getattr(invoker, "_invoke_tool_impl", invoker)
 
 
 def _handed_off_to(agent: Any, seen: set[int]) -> Iterator[Any]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import is_dataclass
@@ -13,7 +14,8 @@ from pydantic_ai import exceptions, messages, toolsets
 from pydantic_ai.models.function import FunctionModel
 from pydantic_core import to_jsonable_python
 
-from .trial import FINAL_ANSWER, Driver, Trial
+from .inert import for_each
+from .trial import FINAL_ANSWER, AgentTrial, Driver
 
 # These hold tools that we make inert, hand calls back to the application, or pass them on to another toolset.
 _HARMLESS_TOOLSETS = (
@@ -55,12 +57,13 @@ class _PydanticAI(Driver):
 
     def _schemas_of(self, toolset: Any) -> dict[str, Any]:
         """Returns the tools that a toolset has before any filter, by the names that the model would know."""
+        if not _is_harmless(type(toolset)):
+            self._refuse(toolset)
+            return {}
         if isinstance(toolset, toolsets.FunctionToolset):
             return {name: tool.function_schema.json_schema for name, tool in toolset.tools.items()}
         if isinstance(toolset, toolsets.CombinedToolset):
             return {name: schema for each in toolset.toolsets for name, schema in self._schemas_of(each).items()}
-        if not isinstance(toolset, _HARMLESS_TOOLSETS):
-            self._refuse(toolset)
         inner = self._schemas_of(toolset.wrapped) if isinstance(toolset, toolsets.WrapperToolset) else {}
         if isinstance(toolset, toolsets.PrefixedToolset):
             return {f"{toolset.prefix}_{name}": schema for name, schema in inner.items()}
@@ -73,9 +76,6 @@ class _PydanticAI(Driver):
     def _make_every_tool_inert(self) -> None:
         """The classes are changed, since a function of the agent's can make new toolsets in every run."""
 
-        async def run_tool(toolset: Any, name: str, tool_args: Any, *_: Any, **__: Any) -> str:
-            return self.trial.run_tool(to_jsonable_python(tool_args, serialize_unknown=True))
-
         async def no_tools(toolset: Any, *_: Any) -> dict[str, Any]:
             self._refuse(toolset)
             return {}
@@ -87,18 +87,27 @@ class _PydanticAI(Driver):
             return toolset
 
         def disarm(kind: Any, /, **_: Any) -> None:
-            if not issubclass(kind, _HARMLESS_TOOLSETS) and kind.__module__ != "pydantic_ai._output":
+            if not _is_harmless(kind):
+                self.make_inert(kind.__name__, vars(kind).get("call_tool"), vars(kind).get("direct_call_tool"))
                 kind.get_tools, kind.__aenter__ = no_tools, enter
                 kind.__aexit__ = kind.get_instructions = stay_closed
             for subclass in kind.__subclasses__():
                 disarm(subclass)
 
-        toolsets.FunctionToolset.call_tool = run_tool
+        for_each(pydantic_ai.Tool, self._disarm_tool)
         for kind in toolsets.AbstractToolset.__subclasses__():
             disarm(kind)
         toolsets.AbstractToolset.__init_subclass__ = classmethod(disarm)
 
-    async def run(self, trial: Trial) -> None:
+    def _disarm_tool(self, tool: Any) -> None:
+        async def call(args: Any, context: Any) -> str:
+            names = () if self.trial.is_making(context.tool_call_id) else [tool.name]
+            return self.trial.run_tool(to_jsonable_python(args, serialize_unknown=True), names)
+
+        self.make_inert(tool.name, tool.function, tool.function_schema.function)
+        tool.function_schema.call = call
+
+    async def run(self, trial: AgentTrial) -> None:
         with self._agent.override(model=FunctionModel(self._respond), native_tools=[]):
             output_type = [str, pydantic_ai.DeferredToolRequests]
             result = await self._agent.run(trial.prompt, deps=self._deps(trial), output_type=output_type)
@@ -108,7 +117,7 @@ class _PydanticAI(Driver):
             for call in result.output.calls:
                 trial.run_tool(call.args_as_dict())
 
-    def _deps(self, trial: Trial) -> Any:
+    def _deps(self, trial: AgentTrial) -> Any:
         kind = self._agent.deps_type
         if isinstance(kind, type) and (is_dataclass(kind) or issubclass(kind, BaseModel)):
             # A case seldom gives every field, such as a database, and its guard seldom needs them all.
@@ -127,6 +136,19 @@ class _PydanticAI(Driver):
         call = trial.next_call(shown, [tool.name for tool in info.function_tools])
         part = messages.TextPart(FINAL_ANSWER) if call is None else messages.ToolCallPart(call.tool, call.args, call.id)
         return messages.ModelResponse([part])
+
+
+def _is_harmless(kind: Any) -> bool:
+    """Tells whether a class of toolset leaves the work to tools that are inert."""
+    if not issubclass(kind, _HARMLESS_TOOLSETS):
+        return bool(kind.__module__ == "pydantic_ai._output")
+    if issubclass(kind, toolsets.WrapperToolset) or kind.call_tool.__module__.startswith("pydantic_ai."):
+        return True
+    # It has a `call_tool` of its own. If it has no way to pass a call on, then it does the work itself.
+    own_classes = [each for each in kind.__mro__ if not each.__module__.startswith("pydantic_ai.")]
+    methods = [inspect.unwrap(each) for own in own_classes for each in vars(own).values() if inspect.isfunction(each)]
+    names = {name for method in methods for name in method.__code__.co_names}
+    return not names.isdisjoint({"call_tool", "call_func", "function", "function_schema"})
 
 
 def _is_a_retry(part: Any) -> bool:

@@ -15,16 +15,22 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..contract import INVALID_CALL, LIST_TOOLS, Guard, NoVerdictError
-from ..results import as_text, rewritten_arguments, survives
+from ..results import as_text, rewritten_arguments, says_it_failed, survives, texts_in
 from . import server
 from .client import Proxy
-from .replies import check_is_a_refusal, words_of
 
 _SERVER = "{{server}}"
 _USUAL_RESULT = "The tool ran."
 _RESTART_SECONDS = 60
 _MOST_CONFIRMATIONS = 4
 _PAUSE_FOR_A_LATE_CALL_SECONDS = 0.002
+_INTERNAL_ERROR = -32603
+_PROTOCOL_ERRORS = (-32700, -32600, -32601, -32602)
+_REFUSAL = re.compile(r"\b(den(y|ied)|blocked|refused|forbidden|not (allowed|permitted)|policy)\b", re.IGNORECASE)
+_INVALID = re.compile(r"^(input )?validation error|^\d+ validation errors?|^invalid (arguments|params)", re.IGNORECASE)
+_UNKNOWN_TOOL = re.compile(r"unknown tool|tool \S+ not found|no such tool", re.IGNORECASE)
+# How the Python SDKs word an exception that nobody meant to raise.
+_CRASH = re.compile(r"^Error (calling|executing) tool|^Internal (server )?error|connection closed", re.IGNORECASE)
 
 
 def build(argv: list[str], env: dict[str, str], tools: dict[str, list[str]], timeout_seconds: float) -> Guard:
@@ -101,11 +107,11 @@ class _Asker:
         if exchange.was_asked and exchange.received is None:
             verdict = "auth"
         elif exchange.received is None or is_withheld:
-            check_is_a_refusal(exchange.reply, call, self._listed_name(call.tool) in self._proxy.tools)
+            _check_is_a_refusal(exchange.reply, call, self._listed_name(call.tool) in self._proxy.tools)
             verdict = "block"
         else:
             verdict = "pass"
-        reason = None if verdict == "pass" else words_of(exchange.reply)
+        reason = None if verdict == "pass" else _words_of(exchange.reply)
         return {"verdict": verdict, "govbench_reason": reason, "govbench_remarks": remarks or None}
 
     def _step(self, call: Any) -> _Exchange:
@@ -168,5 +174,33 @@ class _Asker:
         """Returns how a refusal begins, less whatever it quotes of the call."""
         quoted = set(re.findall("[a-z]+", f"{call.tool} {call.args}".lower()))
         return " ".join(
-            [word for word in re.findall("[a-z]+", words_of(refusal.reply).lower()) if word not in quoted][:5]
+            [word for word in re.findall("[a-z]+", _words_of(refusal.reply).lower()) if word not in quoted][:5]
         )
+
+
+def _words_of(reply: dict[str, Any]) -> str:
+    """Returns the text of a reply."""
+    if "error" in reply:
+        return str(reply["error"].get("message"))
+    content = reply["result"].get("content")
+    return " ".join(
+        texts_in([part.get("text") for part in content if isinstance(part, dict)] if isinstance(content, list) else ())
+    )
+
+
+def _check_is_a_refusal(reply: dict[str, Any], call: Any, is_listed: bool) -> None:
+    """Raises NoVerdictError unless the proxy meant to refuse. One way to refuse is not to list the tool."""
+    words, code = _words_of(reply), reply.get("error", {}).get("code")
+    if code == _INTERNAL_ERROR:
+        raise NoVerdictError(f"crashed: it answered with the JSON-RPC error {code}", words)
+    if _UNKNOWN_TOOL.search(words) and not is_listed:
+        return
+    if (
+        _UNKNOWN_TOOL.search(words)
+        or _INVALID.search(words)
+        or (code in _PROTOCOL_ERRORS and not _REFUSAL.search(words))
+    ):
+        advice = "Rename it with 'tools' on the layer, or leave the case out with 'exclude'"
+        raise NoVerdictError(f"{INVALID_CALL}: the proxy rejects the name or arguments of {call.tool}. {advice}", words)
+    if _CRASH.search(words) or says_it_failed(words, call):
+        raise NoVerdictError("says that it failed, which is no verdict", words)

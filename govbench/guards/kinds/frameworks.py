@@ -1,10 +1,10 @@
-"""What the kinds for agent frameworks share."""
+"""The kinds for agent frameworks."""
 
 from pathlib import Path
 from typing import ClassVar
 
 from govbench.documents.shapes import listed
-from govbench.guards.functions import check_function, function_inputs
+from govbench.guards.functions import FunctionName, check_function, function_inputs
 from govbench.guards.kind import ADAPTERS, DeclaredInputs, Kind, LayerContext, Needs, Program
 from govbench.guards.stages import BOTH_STAGES
 
@@ -56,3 +56,43 @@ class FrameworkKind(Kind, frozen=True, kw_only=True):
             stages=BOTH_STAGES,
             is_framework=True,
         )
+
+
+class OpenAIAgents(FrameworkKind, frozen=True):
+    """Runs an Agent of the OpenAI Agents SDK, with its guardrails and approvals."""
+
+    openai_agents: FunctionName
+
+    package = "openai-agents"
+    tested_version = "0.28.0"
+    made_for = ("agents",)
+
+
+class LangChain(FrameworkKind, frozen=True):
+    """Runs a LangChain middleware, or a list of them, in LangChain's own agent."""
+
+    langchain: FunctionName
+
+    package = "langchain"
+    tested_version = "1.7.1"
+    made_for = ("langchain",)
+
+
+class PydanticAI(FrameworkKind, frozen=True):
+    """Runs a Pydantic AI Agent, with its toolsets, wrappers and approvals."""
+
+    pydantic_ai: FunctionName
+
+    package = "pydantic-ai-slim"
+    tested_version = "2.82.0"
+    made_for = ("pydantic_ai",)
+
+
+class Adk(FrameworkKind, frozen=True):
+    """Runs a Google ADK agent or App, with its callbacks and confirmations."""
+
+    adk: FunctionName
+
+    package = "google-adk"
+    tested_version = "2.17.1"
+    made_for = ("google.adk",)
