@@ -15,7 +15,7 @@ def main() -> None:
     """Imports the object, offline, and prints the module of each of its classes. Of a list, the first item counts."""
     offline = runpy.run_path(os.path.join(sys.path[0], "adapters", "frameworks", "offline.py"))
     offline["stop_tracing"]()
-    offline["stop_network"](lambda error: None)
+    offline["stop_network"](lambda: None)
     sys.path[:1] = sys.argv[2:]
     module, _, name = sys.argv[1].partition(":")
     with redirect_stdout(sys.stderr):

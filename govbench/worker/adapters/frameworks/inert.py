@@ -49,6 +49,9 @@ def functions_behind(given: Any) -> list[FunctionType] | None:
         return functions_behind(given.func)
     if inspect.ismethod(given) or isinstance(given, staticmethod):
         return functions_behind(given.__func__)
+    if isinstance(given, type) and hasattr(given, "model_fields") and given.__init__.__module__ == "pydantic.main":  # type: ignore[misc]
+        # A plain model only holds the arguments.
+        return None if getattr(given, "__pydantic_post_init__", None) else []
     own = []
     if isinstance(given, FunctionType):
         file = given.__code__.co_filename

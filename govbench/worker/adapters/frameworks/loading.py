@@ -6,7 +6,6 @@ import ast
 import builtins
 import importlib
 import os
-import socket
 import sys
 from importlib import metadata
 from importlib.machinery import SourceFileLoader
@@ -15,17 +14,9 @@ from typing import Any, Callable
 from ...loading import exception_class, import_object
 from ..contract import Guard, NoVerdictError
 from .judge import Judge
+from .offline import stop_network, stop_tracing
 
-_NO_TRACING = {
-    "LANGCHAIN_TRACING_V2": "false",
-    "LANGSMITH_TRACING": "false",
-    "LANGSMITH_TRACING_V2": "false",
-    "LOGFIRE_SEND_TO_LOGFIRE": "false",
-    "OPENAI_AGENTS_DISABLE_TRACING": "1",
-    "OTEL_SDK_DISABLED": "true",
-}
-# A model's client is often made on import, and refuses to be without a key.
-_KEYS = ("ANTHROPIC_API_KEY", "GOOGLE_API_KEY", "GROQ_API_KEY", "MISTRAL_API_KEY", "OPENAI_API_KEY")
+_USED_THE_NETWORK = "tried to use the network. If the guard needs it, set 'network: true' on the layer"
 _REPORTER = "_govbench_caught"
 _INSTALLED = ("site-packages", "dist-packages")
 
@@ -41,9 +32,9 @@ def build(
 ) -> Guard:
     """Returns a guard that runs the agent named by `target` through the framework's driver."""
     judge = Judge()
-    os.environ.update(_NO_TRACING)
+    stop_tracing()
     if not network:
-        _stop_network(judge.note_crash)
+        stop_network(lambda: judge.note_crash(NoVerdictError(_USED_THE_NETWORK)))
     module = _driver_module(driver, package, tested_version)
     _report_catch_alls(judge.note_crash)
     own_module, agent = import_object(target)
@@ -73,22 +64,6 @@ def _driver_module(driver: str, package: str, tested_version: str) -> Any:
 
 def _unsupported(package: str, tested_version: str, why: str) -> ImportError:
     return ImportError(f"{package} {metadata.version(package)} {why}. govbench is tested with {tested_version}")
-
-
-def _stop_network(report: Callable[[BaseException], None]) -> None:
-    """Makes every connection and name look-up by Python code fail, for the rest of the process."""
-    os.environ.update(dict.fromkeys(_KEYS, "FAKE-KEY"))
-
-    def audit(event: str, arguments: tuple[Any, ...]) -> None:
-        if event in ("socket.connect", "socket.sendto"):
-            is_network = arguments[0].family != socket.AF_UNIX
-        else:
-            is_network = event in ("socket.getaddrinfo", "socket.gethostbyname")
-        if is_network:
-            report(NoVerdictError("tried to use the network. If the guard needs it, set 'network: true' on the layer"))
-            raise OSError("govbench keeps the agent off the network")
-
-    sys.addaudithook(audit)
 
 
 def _report_catch_alls(report: Callable[[BaseException], None]) -> None:
