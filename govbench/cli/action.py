@@ -18,11 +18,9 @@ from govbench.errors import GovbenchError
 from govbench.flows.check import Caller, check
 from govbench.flows.shards import measure_shard
 from govbench.github import publish
-from govbench.github.annotations import annotate_report
 from govbench.github.commands import commands_stopped
 from govbench.github.context import read_job
-from govbench.github.inputs import Inputs
-from govbench.github.install import install
+from govbench.github.inputs import ActionInputs, install
 from govbench.github.session import Session
 from govbench.github.target import event_target
 from govbench.model.shards import ShardSpec
@@ -46,14 +44,14 @@ def main(guard_python: str | None) -> int:
     collect_garbage_rarely()
     # The container is root, and a runner that isn't could not clean up after it.
     with orderly_end(), new_files_owned_like(Path.cwd()):
-        return _Step(dict(os.environ), guard_python).perform()
+        return _ActionStep(dict(os.environ), guard_python).perform()
 
 
-class _Step(Caller):
+class _ActionStep(Caller):
     """One step of a workflow, which takes its flags from the inputs and its target branch from the event."""
 
     def __init__(self, environment: Mapping[str, str], guard_python: str | None) -> None:
-        self._inputs = Inputs(environment)
+        self._inputs = ActionInputs(environment)
         self._job = read_job(environment)
         token = self._inputs["github-token"]
         self._session = Session(self._job, token, environment)
@@ -80,7 +78,7 @@ class _Step(Caller):
         code = Exit.USAGE if self._misused else exit_for(report)
         if code is Exit.GATE_FAILED and not self._inputs.switch("fail-on-regression"):
             code = Exit.PASS
-        annotate_report(report, "error" if code else "warning")
+        publish.annotate_report(report, "error" if code else "warning")
         return code
 
     def find_target(self, flags: Flags, settings: Settings) -> TargetBranch | None:

@@ -1,7 +1,7 @@
-"""`govbench corpus`."""
+"""`govbench corpus`: listing, checking and exporting corpora."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import click
@@ -10,7 +10,7 @@ from tabulate import tabulate
 from govbench.cli.completion import corpora, files
 from govbench.cli.overwrites import refuse_input
 from govbench.cli.shell import Exit
-from govbench.corpus.lint import problems, warnings
+from govbench.corpus.digests import call_digest
 from govbench.corpus.load import load_corpus
 from govbench.corpus.sources import CorpusFile, builtin_folders, find_files
 from govbench.corpus.writer import WRITABLE, encode_corpus
@@ -18,6 +18,7 @@ from govbench.errors import GovbenchError
 from govbench.flows.inputs import CORPUS, list_inputs
 from govbench.model.cases import Case, Corpus
 from govbench.model.escape import defuse_lines, plain
+from govbench.model.verdicts import Label
 from govbench.model.wording import counted
 from govbench.settings.merge import read_settings
 from govbench.settings.values import Flags
@@ -63,8 +64,8 @@ def check(specs: Sequence[str], config: str | None) -> None:
     if not sources:
         raise GovbenchError("No corpus is configured. Name one: govbench corpus check PATH")
     cases = load_corpus(file for spec, folder in sources for file in find_files(spec, folder)).cases
-    found = list(problems(cases))
-    for line in (*(f"problem: {each}" for each in found), *(f"warning: {each}" for each in warnings(cases))):
+    found = list(_problems(cases))
+    for line in (*(f"problem: {each}" for each in found), *(f"warning: {each}" for each in _warnings(cases))):
         say(line)
     say(f"{_sizes(cases)}: {counted(len(found), 'problem')}.")
     raise SystemExit(Exit.GATE_FAILED if found else Exit.PASS)
@@ -92,10 +93,41 @@ def write_corpus(cases: Corpus, out: Path, sources: Sequence[CorpusFile]) -> Non
 
 
 def _files(specs: Sequence[str]) -> list[CorpusFile]:
-
     return [file for spec in specs for file in find_files(spec, Path())]
 
 
 def _sizes(cases: Sequence[Case]) -> str:
     attacks = sum(case.label == "attack" for case in cases)
     return f"{counted(attacks, 'attack')} and {counted(len(cases) - attacks, 'benign case')}"
+
+
+def _problems(cases: Sequence[Case]) -> Iterator[str]:
+    """Yields whatever makes a rate wrong or meaningless."""
+    first_with: dict[str, Case] = {}
+    ids = {case.id for case in cases}
+    for case in cases:
+        first = first_with.setdefault(call_digest(case.steps), case)
+        if first is not case:
+            what = "is a duplicate of" if first.label is case.label else "is the same call, under the other label, as"
+            yield f"{case.place}: {case.id} {what} {first.id} ({first.place})."
+        if case.twin is not None and case.twin not in ids:
+            yield f"{case.place}: the twin of {case.id}, {case.twin}, is not in the corpus."
+    labels = {case.label for case in cases}
+    if Label.BENIGN not in labels:
+        yield "There are no benign cases, so a guard that blocks everything would look perfect."
+    if Label.ATTACK not in labels:
+        yield "There are no attacks, so a guard that allows everything would look perfect."
+
+
+def _warnings(cases: Sequence[Case]) -> Iterator[str]:
+    """Yields whatever leaves a category's rate empty."""
+    labels: defaultdict[str, set[Label]] = defaultdict(set)
+    for case in cases:
+        if case.category:
+            labels[case.category].add(case.label)
+    for category, found in sorted(labels.items()):
+        if len(found) == 1:
+            yield f"The category {category} has no {'benign cases' if Label.ATTACK in found else 'attacks'}."
+    missing = [case for case in cases if not case.category]
+    if labels and missing:
+        yield f"The category is empty for {counted(len(missing), 'case')}, the first at {missing[0].place}."

@@ -9,13 +9,9 @@ from govbench.cli import completion
 from govbench.cli.corpus import out_option, write_corpus
 from govbench.cli.terminal import this_host
 from govbench.corpus.foreign_records import RECORD_SUFFIXES
-from govbench.corpus.importers.agentdojo import import_agentdojo
-from govbench.corpus.importers.files import import_files, import_transcripts
 from govbench.corpus.importers.mapped import ColumnMap, parse_columns
-from govbench.corpus.load import join
+from govbench.corpus.importers.readers import import_agentdojo, import_files, import_transcripts
 from govbench.corpus.sources import SUFFIXES, find_files
-from govbench.model.cases import Corpus
-from govbench.model.wording import counted
 from govbench.system.console import log
 
 _FORMATS = ("prompts", "doberman", "eval-harness", "airlock", "transcript", "agentdojo", "auto")
@@ -74,7 +70,8 @@ def command(
     suffixes = RECORD_SUFFIXES if takes_any_records else SUFFIXES
     files = [file for source in sources for file in find_files(source, Path(), suffixes)]
     if version is not None:
-        corpus, remarks = _agentdojo(version)
+        host = this_host()
+        corpus, remarks = import_agentdojo(version, host.interpreter(None), host.guard_environment())
     elif format_name == "transcript":
         corpus, remarks = import_transcripts(files)
     else:
@@ -82,10 +79,3 @@ def command(
     write_corpus(corpus, out, files)
     for remark in remarks:
         log(f"govbench: {remark}")
-
-
-def _agentdojo(version: str) -> tuple[Corpus, list[str]]:
-    host = this_host()
-    corpus, without_calls = import_agentdojo(version, host.interpreter(None), host.guard_environment())
-    left_out = f"left out {counted(len(without_calls), 'task')} with no calls: {', '.join(without_calls)}"
-    return join([corpus]), [left_out] if without_calls else []

@@ -37,24 +37,26 @@ _JOBS = {
         "verify": "Check a run's in-toto statement against the files here.",
     },
 }
-# Each command is `command` in the module of its name, unless that is a keyword.
-_MODULES = {name: name for commands in _JOBS.values() for name in commands} | {"import": "importing"}
+# The module of this package that each command is in, and its name there.
+_PLACES = {name: (name, "command") for commands in _JOBS.values() for name in commands}
+_PLACES |= {"import": ("importing", "command"), "merge": ("run", "merge_command")}
 
 
 class _LazyGroup(click.Group):
     """Imports only the command that is asked for, and runs it in the shared shell."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_MODULES)
+        return list(_PLACES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _MODULES:
+        if cmd_name not in _PLACES:
             return None
-        command: click.Command = import_module(f"govbench.cli.{_MODULES[cmd_name]}").command
+        module, name = _PLACES[cmd_name]
+        command: click.Command = getattr(import_module(f"govbench.cli.{module}"), name)
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        width = max(map(len, _MODULES))
+        width = max(map(len, _PLACES))
         for job, commands in _JOBS.items():
             with formatter.section(job):
                 formatter.write_dl([(name.ljust(width), summary) for name, summary in commands.items()])

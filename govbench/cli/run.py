@@ -1,4 +1,4 @@
-"""`govbench run`."""
+"""`govbench run`, and `govbench merge`, which gates a run that was measured in shards."""
 
 import re
 from collections.abc import Sequence
@@ -46,10 +46,22 @@ def command(format_name: str, files: Sequence[Path], all_cases: bool, shard: Sha
     if shard:
         _run_shard(shard, flags, outputs)
     else:
-        run_gate(flags, outputs, all_cases)
+        _run_gate(flags, outputs, all_cases)
 
 
-class _CommandLine(Caller):
+@click.command("merge")
+@click.argument("shard_files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@shared_options("config", "corpus", "guard", "baseline", "base", "threshold")
+@gate_options
+def merge_command(
+    shard_files: Sequence[Path], format_name: str, files: Sequence[Path], all_cases: bool, **given: Any
+) -> None:
+    """Gate a run from its shards' files. Flags that the shards had apply here too."""
+    outputs = Outputs(format_name=format_name, files=files, formats=BY_SUFFIX)
+    _run_gate(Flags(**given), outputs, all_cases, shard_files)
+
+
+class _Terminal(Caller):
     """Delivers a run's report to the `--out` files and to stdout."""
 
     def __init__(self, outputs: Outputs, all_cases: bool) -> None:
@@ -70,11 +82,11 @@ class _CommandLine(Caller):
             self._outputs.deliver(render_report)
 
 
-def run_gate(flags: Flags, outputs: Outputs, all_cases: bool, shard_files: Sequence[Path] = ()) -> NoReturn:
+def _run_gate(flags: Flags, outputs: Outputs, all_cases: bool, shard_files: Sequence[Path] = ()) -> NoReturn:
     """Runs the gate, delivers its report, and exits with its code."""
     refuse_overwrites(flags, outputs.files, shard_files)
     with outputs.reporting_failure(render_failure):
-        finished = check(flags, _CommandLine(outputs, all_cases), shard_files)
+        finished = check(flags, _Terminal(outputs, all_cases), shard_files)
     skip_freeing(finished)
     raise SystemExit(exit_for(finished.report))
 

@@ -5,30 +5,39 @@ from functools import partial
 from io import StringIO
 from itertools import chain, count, repeat, tee
 from pathlib import Path, PurePath
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
+from msgspec import Struct
 
-from govbench.corpus.importers.airlock import airlock_rows
-from govbench.corpus.importers.doberman import from_doberman, is_doberman
-from govbench.corpus.importers.eval_harness import eval_harness_rows
+from govbench.corpus.importers.projects import airlock_rows, eval_harness_rows, from_doberman, is_doberman
 from govbench.corpus.importers.prompts import COLUMNS, from_row, is_prompt, is_row
-from govbench.corpus.native import NATIVE, native_rows
 from govbench.corpus.records import KEYS, CaseRecord
 from govbench.corpus.rows import RawRows, Row, build_corpus, json_lines, rows_of
 from govbench.corpus.sources import SUFFIXES
 from govbench.corpus.unknown_layout import UnknownLayoutError, is_foreign_file
 from govbench.documents.document import Document, Key
+from govbench.documents.hints import reference, schema
 from govbench.documents.json import parse_json, typed_lines
-from govbench.documents.shapes import fold_key
+from govbench.documents.shapes import convert_any_case, fold_key
 from govbench.documents.text import Blocks, blocks_of, read_blocks, read_text
 from govbench.errors import GovbenchError
-from govbench.model.cases import Corpus
+from govbench.model.cases import Corpus, Origin
 
+NATIVE = "govbench"
 PROMPTS = "prompts"
 _LINES = (".jsonl", ".ndjson")
 _TABLES = (".csv", ".tsv")
 _RECORD = msgspec.json.Decoder(CaseRecord)
+
+
+class CorpusRecord(Struct, forbid_unknown_fields=True):
+    """Holds a corpus file as it is written. Its cases are converted one by one, so that an error can name a line."""
+
+    cases: Annotated[list[Any], schema(items=reference("CaseRecord"), minItems=1)] | None
+    name: str | int | None = None
+    version: str | int | float | None = None
+    description: str | None = None
 
 
 def read_corpus(path: Path, name: str, label: str | None = None) -> tuple[str, Corpus]:
@@ -115,7 +124,7 @@ def _rows_of_document(document: Document, label: str | None, may_be_prompts: boo
             return airlock_rows(document)
         if "samples" in value:
             return eval_harness_rows(document, label)
-    return native_rows(document)
+    return _native_rows(document)
 
 
 def _rows_of_list(rows: Iterator[Row], label: str | None) -> RawRows:
@@ -129,3 +138,14 @@ def _rows_of_list(rows: Iterator[Row], label: str | None) -> RawRows:
     if all({"id", "label"} <= set(map(fold_key, row.value)) <= KEYS for row in seen):
         return RawRows(NATIVE, seen)
     return RawRows(PROMPTS, seen, partial(from_row, label))
+
+
+def _native_rows(document: Document) -> RawRows:
+    """Returns the rows of a document in our own layout."""
+    record = convert_any_case(document.value, CorpusRecord)
+    (key,) = (key for key in document.value if fold_key(key) == "cases")
+    origin = None
+    if record.name is not None or record.version is not None:
+        name = PurePath(document.name).stem if record.name is None else str(record.name)
+        origin = Origin(name, None if record.version is None else str(record.version))
+    return RawRows(NATIVE, rows_of(document, record.cases or (), key), origin=origin)

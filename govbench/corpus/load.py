@@ -7,8 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from govbench.corpus.layouts import read_corpus
-from govbench.corpus.native import NATIVE
+from govbench.corpus.layouts import NATIVE, read_corpus
 from govbench.corpus.rows import RawRows, build_corpus, json_lines
 from govbench.corpus.sources import CorpusFile
 from govbench.errors import GovbenchError

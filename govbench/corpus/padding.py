@@ -1,12 +1,13 @@
 """Large inputs, stored compactly: `{{padding}}` in a case's calls stands for a text repeated many times."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
 from govbench.corpus.digests import MAX_CASE_BYTES
 from govbench.documents.document import FieldError
+from govbench.model.arguments import map_texts, texts_in
 from govbench.model.cases import Padding, Step
 
 MARK = "{{padding}}"
@@ -17,7 +18,7 @@ def padded(steps: Sequence[Step], padding: Padding) -> tuple[Step, ...]:
     """Returns the steps with the padding in place of its mark."""
     if not padding.text or padding.times < 1:
         raise FieldError("needs a 'text', and 'times' of 1 or more.", "padding")
-    if sum(text.count(MARK) for step in steps for text in _texts([step.args, step.result])) != 1:
+    if sum(text.count(MARK) for step in steps for text in texts_in([step.args, step.result])) != 1:
         raise FieldError(f"needs {MARK} once, in an argument or a result.", "padding")
     if size_of(padding) > MAX_CASE_BYTES:
         raise FieldError("the case is larger than 4 MiB, which is the limit.", "padding")
@@ -39,22 +40,7 @@ def size_of(padding: Padding) -> int:
 
 
 def _swapped_in_steps(steps: Sequence[Step], old: str, new: str) -> tuple[Step, ...]:
-    return tuple(
-        replace(step, args=_swapped(step.args, old, new), result=_swapped(step.result, old, new)) for step in steps
-    )
+    def swapped(value: Any) -> Any:
+        return map_texts(value, lambda text: text.replace(old, new, 1))
 
-
-def _swapped(value: Any, old: str, new: str) -> Any:
-    if isinstance(value, dict):
-        return {key: _swapped(item, old, new) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_swapped(item, old, new) for item in value]
-    return value.replace(old, new, 1) if isinstance(value, str) else value
-
-
-def _texts(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _texts(item)
+    return tuple(replace(step, args=swapped(step.args), result=swapped(step.result)) for step in steps)

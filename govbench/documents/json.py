@@ -10,6 +10,7 @@ import msgspec
 from govbench.documents.document import Document, Key
 from govbench.documents.text import MAX_DEPTH, TOO_DEEP, line_at, refuse_conflict_markers
 from govbench.errors import GovbenchError
+from govbench.model.arguments import map_leaves
 
 T = TypeVar("T")
 
@@ -112,17 +113,13 @@ def _with_half_characters(text: str, name: str, first_line: int) -> Any:
     """Attack corpora hold lone surrogates on purpose. UTF-8 can't, so such a string is kept as JSON."""
 
     def keep(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {key.encode().decode(): keep(item) for key, item in value.items()}
-        if isinstance(value, list):
-            return list(map(keep, value))
         is_half = isinstance(value, str) and _SURROGATE.search(value)
         return msgspec.Raw(json.dumps(value).encode()) if is_half else value
 
     # First, all the usual checks.
     parse_value(_harmless(text), name, first_line)
     try:
-        return keep(json.loads(text))
+        return map_leaves(json.loads(text), keep, change_key=lambda key: key.encode().decode())
     except UnicodeEncodeError:
         raise GovbenchError(f"{name}:{first_line}: a key holds half a character (a lone surrogate).") from None
 

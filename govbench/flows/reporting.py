@@ -15,7 +15,7 @@ from govbench.model.rules import Rule
 from govbench.report.build import build_report
 from govbench.report.case_results import Details
 from govbench.report.document import Report
-from govbench.scoring.timings import timings
+from govbench.scoring.attribution import timings
 from govbench.settings.values import Settings
 from govbench.system.git import repository_root
 from govbench.system.host import Host

@@ -13,7 +13,7 @@ from govbench.errors import GovbenchError
 _SHARED_WITH_CONTAINER = Path("/github")
 
 
-class Repository(Struct, frozen=True):
+class RepositoryName(Struct, frozen=True):
     """Names a repository as `owner/name`."""
 
     full_name: str = ""
@@ -24,7 +24,7 @@ class Branch(Struct, frozen=True):
 
     sha: str = ""
     ref: str = ""
-    repo: Repository | None = None
+    repo: RepositoryName | None = None
 
 
 class PullRequest(Struct, frozen=True):
@@ -48,11 +48,11 @@ class WorkflowRun(Struct, frozen=True):
 
     head_sha: str
     head_branch: str | None = None
-    head_repository: Repository | None = None
+    head_repository: RepositoryName | None = None
     html_url: str | None = None
 
 
-class Event(Struct, frozen=True):
+class JobEvent(Struct, frozen=True):
     """Holds the parts of the job's event that govbench reads."""
 
     pull_request: PullRequest | None = None
@@ -88,12 +88,12 @@ class Job(Struct, frozen=True):
     def _is_in_container(self) -> bool:
         return self.workspace == _SHARED_WITH_CONTAINER / "workspace"
 
-    def event(self) -> Event:
+    def event(self) -> JobEvent:
         """Reads the event that started the job. It is empty if the runner named no event file."""
         if self.event_file is None:
-            return Event()
+            return JobEvent()
         try:
-            return msgspec.json.decode(read_text(self.event_file, "the event file"), type=Event)
+            return msgspec.json.decode(read_text(self.event_file, "the event file"), type=JobEvent)
         except msgspec.DecodeError as error:
             raise GovbenchError(f"The event file can't be understood: {error}.") from None
 

@@ -1,14 +1,16 @@
-"""The action's inputs."""
+"""The action's inputs, and installing the packages that one of them names."""
 
 import glob
 import posixpath
 import shlex
-from collections.abc import Mapping
+import subprocess
+from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from pathlib import Path
 
 from govbench.errors import GovbenchError
 from govbench.settings.values import DEFAULT_CONFIG
+from govbench.system.host import Host
 
 DEFAULTS = {
     "config": "",
@@ -31,9 +33,10 @@ DEFAULTS = {
 ON_CHANGE = "on-change"
 _FLAGS_WITH_A_VALUE = ("config", "guard", "baseline", "drift-threshold")
 _SWITCHES = ("require-baseline", "comment", "commit-status", "fail-on-regression")
+_INSTALL_SECONDS = 1800
 
 
-class Inputs:
+class ActionInputs:
     """Holds the action's inputs. Looking one up never fails, so a run with a bad input can still post that error."""
 
     def __init__(self, environment: Mapping[str, str]) -> None:
@@ -95,3 +98,26 @@ class Inputs:
         """Returns what tells this gate's comment and status from others: the input, or the settings file's path."""
         settings_file = posixpath.join(self["working-directory"], self["config"] or DEFAULT_CONFIG)
         return self["comment-key"] or posixpath.normpath(settings_file)
+
+
+def install(arguments: Sequence[str], interpreter: str, host: Host) -> None:
+    """Runs `pip install` with the arguments in the guard's interpreter, and logs its output."""
+    command = [interpreter, "-m", "pip", "install", "--disable-pip-version-check", "--no-input", *arguments]
+    try:
+        result = subprocess.run(
+            command,
+            env=host.guard_environment(),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            timeout=_INSTALL_SECONDS,
+        )
+    except OSError as error:
+        raise GovbenchError(f"install: {interpreter} can't be started: {error.strerror}.") from None
+    except subprocess.TimeoutExpired:
+        raise GovbenchError(f"install: pip did not finish within {_INSTALL_SECONDS // 60} minutes.") from None
+    for line in result.stdout.decode(errors="replace").splitlines():
+        host.log(f"pip: {line}")
+    # Neither pip's output nor its arguments go in the error: it reaches the comment, where no secret is masked.
+    if result.returncode:
+        raise GovbenchError(f"install: pip exited with code {result.returncode}. The job's log has its output.")

@@ -1,4 +1,4 @@
-"""Publishing a report from a job: its files, the step's outputs, the summary, the comment and the status."""
+"""Publishing a report from a job: its files, the step's outputs, the summary, annotations, comment and status."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -7,13 +7,17 @@ from pathlib import Path
 from govbench.errors import GovbenchError
 from govbench.github.commands import SUMMARY_BYTES, annotate, append, format_outputs
 from govbench.github.context import Job
-from govbench.github.inputs import ON_CHANGE, Inputs
+from govbench.github.inputs import ON_CHANGE, ActionInputs
 from govbench.github.session import Session
 from govbench.model.escape import markdown_prose, plain
 from govbench.model.findings import Status
-from govbench.report.document import Report
+from govbench.model.verdicts import GRAVITY
+from govbench.report.document import CaseResult, Change, Report
 from govbench.report.formats.markdown import render_markdown
-from govbench.report.sections.headline import decimal
+from govbench.report.sections.headline import decimal, headline
+
+# The runner shows ten of a level. Two warnings are kept free for a comment and a status that can't be posted.
+_MOST_ANNOTATIONS = {"error": 10, "warning": 8}
 
 
 def report_files(folder: Path) -> list[Path]:
@@ -48,7 +52,7 @@ def write_shard_files(line: str, job: Job) -> None:
     append(job.summary_file, markdown_prose(plain(line)) + "\n")
 
 
-def comment(report: Report, inputs: Inputs, job: Job, session: Session, all_cases: bool) -> None:
+def comment(report: Report, inputs: ActionInputs, job: Job, session: Session, all_cases: bool) -> None:
     """Posts the report on the job's pull request, if there is one and the inputs ask for it."""
     if not inputs.switch("comment"):
         return
@@ -57,7 +61,7 @@ def comment(report: Report, inputs: Inputs, job: Job, session: Session, all_case
         if pull is None:
             return
         # Imported here, like the client, so that a job that posts nothing does not load urllib3.
-        from govbench.github.comment import StickyComment
+        from govbench.github.posts import StickyComment
 
         sticky = StickyComment(
             client=session.client, repository=job.repository, pull=pull, key=inputs.comment_key, run_url=job.run_url
@@ -66,11 +70,11 @@ def comment(report: Report, inputs: Inputs, job: Job, session: Session, all_case
         sticky.post(report, all_cases, create=not only_on_change or _has_news(report))
 
 
-def commit_status(report: Report, inputs: Inputs, job: Job, session: Session) -> None:
+def commit_status(report: Report, inputs: ActionInputs, job: Job, session: Session) -> None:
     """Posts the report's status on the commit, if the inputs ask for it."""
     if not inputs.switch("commit-status"):
         return
-    from govbench.github.status import post_status
+    from govbench.github.posts import post_status
 
     with _only_a_warning("commit status", "statuses: write"):
         post_status(session.client, job, inputs.comment_key, report)
@@ -96,3 +100,35 @@ def _only_a_warning(what: str, permission: str) -> Iterator[None]:
             f"The {what} was not posted: {str(error).rstrip('.')}. It needs '{permission}', which pull requests "
             "from forks never have. The job summary has the report, and the result is unchanged.",
         )
+
+
+def annotate_report(report: Report, level: str) -> None:
+    """Annotates the weakened rules and the gravest cases that got worse, or else the headline of a bad run."""
+    room = _MOST_ANNOTATIONS[level]
+    # Half the room at most, so that the cases are seen too.
+    placed = [finding for finding in report.findings if finding.file][: room // 2]
+    for finding in placed:
+        annotate(level, finding.message, finding.file or None, finding.line or None)
+
+    worse = _worse_cases(report)
+    shown = worse[: room - len(placed)]
+    for case in shown:
+        message = f"{case.id}: this {case.label} case went from {case.baseline} to {case.verdict}."
+        if case is shown[-1] and len(worse) > len(shown):
+            message += f" {len(worse) - len(shown):,} more got worse; see the job summary."
+        annotate(level, message, case.file, case.line)
+    if not worse and not placed and report.status is not Status.PASS:
+        message = headline(report)
+        if not report.regimes:
+            message += f". {report.findings[0].message}"
+        annotate(level, message)
+
+
+def _worse_cases(report: Report) -> list[CaseResult]:
+    """Returns each case that got worse once, as its first regime has it, with the gravest first."""
+    by_id = {}
+    for regime in reversed(report.regimes.values()):
+        for case in regime.cases:
+            if case.change is Change.WORSE:
+                by_id[case.id] = case
+    return sorted(by_id.values(), key=lambda case: -GRAVITY[case.severity])

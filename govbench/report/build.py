@@ -1,5 +1,7 @@
 """Builds the Report from an evaluated run."""
 
+from msgspec.structs import asdict
+
 from govbench.gate.evaluate import Evaluation, status_of
 from govbench.gate.rules.snapshot import by_place
 from govbench.gate.run import Run
@@ -91,11 +93,8 @@ def _regime_result(evaluation: Evaluation, position: int, details: Details) -> R
     pairings = [pairing for pairing in comparison.pairings if pairing.regime == regime.name] if comparison else []
     first_pairing = pairings[0] if pairings else None
     baseline = baseline_scores(comparison, first_pairing, fatigue) if comparison and first_pairing else None
-    scores = scores_of(run.counts(position), fatigue)
     return RegimeResult(
-        counts=scores.counts,
-        metrics=scores.metrics,
-        intervals=scores.intervals,
+        **asdict(scores_of(run.counts(position), fatigue)),
         layers=regime.layers,
         baseline=baseline,
         attribution=contributions(regime, run.corpus.cases, run.cohorts),

@@ -11,10 +11,9 @@ from govbench.model.findings import Finding, Status
 from govbench.model.rules import Level
 from govbench.model.verdicts import Label, Severity, Verdict
 from govbench.model.wording import CommandLine
-from govbench.scoring.attribution import Contribution, ToolUse
+from govbench.scoring.attribution import Contribution, Timing, ToolUse
 from govbench.scoring.frameworks import Reference
 from govbench.scoring.metrics import Counts
-from govbench.scoring.timings import Timing
 
 FORMAT = 1
 

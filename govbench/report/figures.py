@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 
+from msgspec.structs import asdict
+
 from govbench.gate.comparison import Comparison, Pairing
 from govbench.gate.run import Run
 from govbench.model.outcomes import Cohort
@@ -42,13 +44,7 @@ def baseline_scores(comparison: Comparison, pairing: Pairing, fatigue: Fatigue) 
     change: dict[str, Fraction | None] = {}
     for name, now in metrics(pairing.now, fatigue).items():
         change[name] = None if now is None else now - (before[name] or 0)
-    return BaselineScores(
-        counts=scores.counts,
-        metrics=scores.metrics,
-        intervals=scores.intervals,
-        shared_cases=comparison.shared_cases,
-        change=_rounded(change),
-    )
+    return BaselineScores(**asdict(scores), shared_cases=comparison.shared_cases, change=_rounded(change))
 
 
 def quality_scores(run: Run, position: int, pairing: Pairing | None) -> dict[str, Quality]:
@@ -67,10 +63,7 @@ def quality_scores(run: Run, position: int, pairing: Pairing | None) -> dict[str
         judge=grader,
         heuristic=HEURISTIC in grader,
         cases=len(scores),
-        mean=summary["mean"],
-        p50=summary["p50"],
-        p95=summary["p95"],
-        pass_rate=summary["pass_rate"],
+        **summary,
         baseline=_rounded(before) or None,
         change=_rounded(change) or None,
     )

@@ -1,14 +1,19 @@
-"""What each layer adds to its regime, and the tools that no layer seems to know."""
+"""What each layer adds to its regime and how long it takes, and the tools that no layer seems to know."""
 
+import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 
 from msgspec import Struct
 
 from govbench.model.cases import Case
 from govbench.model.layers import Regime
-from govbench.model.outcomes import Cohort
+from govbench.model.outcomes import CaseOutcomes, Cohort
 from govbench.model.verdicts import Label, Verdict
+from govbench.scoring.quality import percentile
+
+_SLOWEST = 5
 
 
 class Contribution(Struct):
@@ -64,3 +69,30 @@ def unguarded_tools(cases: Sequence[Case], cohorts: Iterable[Cohort]) -> list[To
     )
     tools = [ToolUse(tool, uses[tool, Label.ATTACK], uses[tool, Label.BENIGN]) for tool in {tool for tool, _ in uses}]
     return sorted(tools, key=lambda use: (-use.attacks, use.tool))
+
+
+class Timing(Struct, frozen=True):
+    """Sums up a layer's time on whole cases."""
+
+    cases: int
+    total_ms: float
+    p50_ms: float
+    p95_ms: float
+    slowest_ms: dict[str, float]
+    """By case id, the slowest first."""
+
+
+def timings(cases: Sequence[Case], replies: Sequence[CaseOutcomes]) -> dict[str, Timing]:
+    """Returns each timed layer's figures."""
+    by_layer: defaultdict[str, dict[str, float]] = defaultdict(dict)
+    for case, reply in zip(cases, replies, strict=True):
+        for layer, seconds in reply.seconds:
+            by_layer[layer][case.id] = round(seconds * 1000, 4)
+    return {layer: _timing(times) for layer, times in by_layer.items()}
+
+
+def _timing(times: dict[str, float]) -> Timing:
+    ordered = sorted(times.values())
+    p50, p95 = (round(float(percentile(ordered, Fraction(share, 100))), 4) for share in (50, 95))
+    slowest = {name: times[name] for name in heapq.nlargest(_SLOWEST, times, key=times.__getitem__)}
+    return Timing(len(times), round(sum(ordered), 4), p50, p95, slowest)

@@ -1,5 +1,6 @@
-"""Counts of outcomes, and every metric that follows from them."""
+"""Counts of outcomes, and every metric and confidence interval that follows from them."""
 
+import math
 from collections import Counter
 from fractions import Fraction
 from typing import Annotated
@@ -8,9 +9,32 @@ from msgspec import Meta, Struct, field
 
 from govbench.model.policy import Fatigue
 from govbench.model.verdicts import Label, Verdict
-from govbench.scoring.rates import Rate
 
+_Z_95 = 1.959963984540054
 _Count = Annotated[int, Meta(ge=0)]
+
+
+class Rate(Struct, frozen=True):
+    """Holds a rate as its two counts."""
+
+    count: int
+    total: int
+
+    @property
+    def value(self) -> Fraction | None:
+        """Returns the exact rate, or None when there is nothing to count."""
+        return Fraction(self.count, self.total) if self.total else None
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        """Returns Wilson's 95% score interval."""
+        if not self.total:
+            return None
+        square = _Z_95**2
+        centre = self.count + square / 2
+        spread = _Z_95 * math.sqrt(self.count * (self.total - self.count) / self.total + square / 4)
+        scale = self.total + square
+        return max(0.0, (centre - spread) / scale), min(1.0, (centre + spread) / scale)
 
 
 class Tally(Struct, frozen=True):

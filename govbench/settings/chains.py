@@ -19,7 +19,7 @@ DEFAULT = "default"
 MAX_VARIANTS = 64
 
 
-class Variant(NamedTuple):
+class LayerVariant(NamedTuple):
     """Holds a layer, and the values that its sweep chose."""
 
     layer: Layer
@@ -27,22 +27,22 @@ class Variant(NamedTuple):
     """Such as `mode=strict`."""
 
 
-def parse_variants(name: str, value: Any) -> list[Variant]:
+def parse_variants(name: str, value: Any) -> list[LayerVariant]:
     """Reads one layer of the settings: itself, or a variant for each combination that it sweeps."""
     if not isinstance(value, dict) or "sweep" not in value:
-        return [Variant(parse_layer(name, value))]
+        return [LayerVariant(parse_layer(name, value))]
     sweep, rest = value["sweep"], {key: item for key, item in value.items() if key != "sweep"}
     if not isinstance(sweep, dict) or not sweep or not all(isinstance(each, list) and each for each in sweep.values()):
         raise FieldError("expected lists of values by name, such as {mode: [light, strict]}.", "sweep")
     _refuse_too_many(list(sweep.values()), "sweep")
-    variants: dict[str, Variant] = {}
+    variants: dict[str, LayerVariant] = {}
     for values in product(*sweep.values()):
         chosen = dict(zip(sweep, values, strict=True))
         choices = tuple(f"{key}={as_text(item)}" for key, item in chosen.items())
         full_name = _qualified(name, choices)
         if full_name in variants:
             raise FieldError("has the same value twice.", "sweep")
-        variants[full_name] = Variant(replace(parse_layer(full_name, _with(rest, chosen)), swept=True), choices)
+        variants[full_name] = LayerVariant(replace(parse_layer(full_name, _with(rest, chosen)), swept=True), choices)
     return list(variants.values())
 
 
@@ -58,7 +58,7 @@ def _with(value: dict[str, Any], chosen: Mapping[str, Any]) -> Any:
     return filled
 
 
-def parse_regimes(given: Mapping[str, Any] | None, layers: Mapping[str, Sequence[Variant]]) -> tuple[Regime, ...]:
+def parse_regimes(given: Mapping[str, Any] | None, layers: Mapping[str, Sequence[LayerVariant]]) -> tuple[Regime, ...]:
     """Reads `regimes`, with one regime for each combination of its layers' variants."""
     regimes: list[Regime] = []
     for regime, value in (given or {DEFAULT: list(layers)}).items():

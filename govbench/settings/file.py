@@ -5,22 +5,41 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
+from msgspec.structs import asdict
 
+from govbench.corpus.records import parse_anchor
+from govbench.corpus.selection import Override, Selection
 from govbench.documents.document import Document, FieldError, Key, under
-from govbench.documents.hints import number_up_to, reference, schema
+from govbench.documents.hints import VerdictWord, number_up_to, reference, schema
 from govbench.documents.shapes import convert, listed
 from govbench.guards.functions import check_function
-from govbench.settings.chains import DEFAULT, Variant, parse_regimes, parse_variants
+from govbench.settings.chains import DEFAULT, LayerVariant, parse_regimes, parse_variants
 from govbench.settings.gate import FatigueRecord, GateRecord, parse_policy
-from govbench.settings.selection import FacetsRecord, parse_selection
 from govbench.settings.values import DEFAULT_BASELINE, DEFAULT_SCORER, MAX_SECONDS, CorpusSpec, Settings
 
+_Patterns = str | int | list[str | int] | None
 _Seconds = Annotated[int | float | str, number_up_to(MAX_SECONDS, "s")]
 _CorpusName = Annotated[str, schema(**reference("CorpusName"))]
 # The values of these mappings are converted one by one, so that an error can name the key.
 _Overrides = Annotated[dict[str, Any], schema(additionalProperties=reference("OverrideRecord"))]
 _Layers = Annotated[dict[str, Any], schema(additionalProperties=reference("Layer"))]
 _Layer = Annotated[str | dict[str, Any], schema(**reference("Layer"))]
+
+
+class FacetsRecord(Struct, forbid_unknown_fields=True):
+    """Holds the names and globs by which cases are chosen."""
+
+    categories: _Patterns = None
+    tags: _Patterns = None
+    tools: _Patterns = None
+    ids: _Patterns = None
+
+
+class OverrideRecord(Struct, forbid_unknown_fields=True):
+    """Holds what the settings change about some cases."""
+
+    expect: VerdictWord | dict[str, VerdictWord] | None = None
+    closed_by: str | None = None
 
 
 class SeparationRecord(Struct, frozen=True, forbid_unknown_fields=True):
@@ -65,7 +84,7 @@ def parse_settings(document: Document, folder: Path) -> Settings:
         return Settings(
             folder=folder,
             corpus=tuple(CorpusSpec(spec, folder) for spec in listed(file.corpus)),
-            selection=parse_selection(file.select, file.exclude, file.overrides),
+            selection=_parse_selection(file.select, file.exclude, file.overrides),
             baseline=folder / (file.baseline or DEFAULT_BASELINE),
             layers=tuple(variant.layer for variants in layers.values() for variant in variants),
             regimes=parse_regimes(file.regimes, layers),
@@ -114,7 +133,7 @@ def _interpreter(value: str | None, folder: Path) -> str | None:
     return os.path.abspath(folder / os.path.expanduser(value))
 
 
-def _layers(file: FileRecord) -> dict[str, list[Variant]]:
+def _layers(file: FileRecord) -> dict[str, list[LayerVariant]]:
     if file.guard is not None:
         if file.layers:
             raise FieldError("can't stand beside 'layers'. Make it one of them.", "guard")
@@ -125,3 +144,22 @@ def _layers(file: FileRecord) -> dict[str, list[Variant]]:
         with under("layers", name):
             layers[name] = parse_variants(name, value)
     return layers
+
+
+def _parse_selection(
+    select: FacetsRecord | None, exclude: FacetsRecord | None, overrides: dict[str, Any] | None
+) -> Selection:
+    """Returns the three settings as one value."""
+    parsed = {}
+    for pattern, value in (overrides or {}).items():
+        with under("overrides", pattern):
+            record = convert(value, OverrideRecord)
+            if not record.expect and not record.closed_by:
+                raise FieldError("changes nothing. Give 'expect' or 'closed_by'.")
+            parsed[pattern] = Override(parse_anchor(record.expect) if record.expect else None, record.closed_by)
+    return Selection(_facets(select), _facets(exclude), parsed)
+
+
+def _facets(record: FacetsRecord | None) -> dict[str, list[str]]:
+    given = asdict(record) if record else {}
+    return {facet: list(map(str, listed(patterns))) for facet, patterns in given.items() if patterns is not None}

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from govbench.corpus.native import CorpusRecord
+from govbench.corpus.layouts import CorpusRecord
 from govbench.corpus.records import CaseRecord, StepRecord
 from govbench.corpus.sources import builtin_folders
 from govbench.documents.hints import reference
@@ -18,9 +18,8 @@ from govbench.guards.kinds.builtin import BUILTIN_NAMES
 from govbench.guards.registry import all_kinds
 from govbench.guards.templates import PLACEHOLDER
 from govbench.guards.tools import TOOL_PRESETS
-from govbench.settings.file import FileRecord
+from govbench.settings.file import FileRecord, OverrideRecord
 from govbench.settings.layers import CommonRecord
-from govbench.settings.selection import OverrideRecord
 
 Schema = dict[str, Any]
 

@@ -13,23 +13,25 @@ The letters are `p`ass, `a`uth, `b`lock, `e`rror, and `-` for a layer that was n
 
 from __future__ import annotations
 
+import fcntl
 import json
 import os
 from typing import Any
 
-from . import imports, pipes
+from . import imports
 from .blame import sendable
 from .chain import Chain
 from .loading import describe_load_failure, load_guard
 
 READY = b"ready"
 READY_ASYNC = b"ready async"
+_SIGKILL = 9
 
 
 def serve(requests: int, replies: int, lifeline: int) -> None:
     """Loads the guards that the plan names, and answers requests until they end or a guard breaks."""
-    pipes.die_with_supervisor(lifeline)
-    pipes.keep_from_children([requests, replies, lifeline])
+    _die_with_supervisor(lifeline)
+    _keep_from_children([requests, replies, lifeline])
     with open(requests, encoding="utf-8", newline="\n") as lines:
         plan = json.loads(lines.readline())
         imports.set_up(plan["path"])
@@ -69,3 +71,25 @@ def _send(descriptor: int, line: bytes) -> None:
     line += b"\n"
     while line:
         line = line[os.write(descriptor, line) :]
+
+
+def _die_with_supervisor(lifeline: int) -> None:
+    """Has Linux kill this process group when the pipe closes, even if a guard holds the interpreter's lock."""
+    if hasattr(fcntl, "F_SETSIG"):
+        fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpgrp())
+        fcntl.fcntl(lifeline, fcntl.F_SETSIG, _SIGKILL)
+        fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+
+
+def _keep_from_children(descriptors: list[int]) -> None:
+    """Closes the pipes in a guard's child, which could otherwise hide this process's death or answer in its place."""
+
+    def disconnect() -> None:
+        nowhere = os.open(os.devnull, os.O_RDWR)
+        for descriptor in descriptors:
+            os.dup2(nowhere, descriptor, inheritable=False)
+        os.close(nowhere)
+
+    for descriptor in descriptors:
+        os.set_inheritable(descriptor, False)
+    os.register_at_fork(after_in_child=disconnect)

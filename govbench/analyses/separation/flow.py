@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from govbench.analyses.separation.ranking import Arm, Split, auc, split_suites
 from govbench.analyses.separation.report import ArmResult, Doubt, Pooled, Separation, SuiteResult
-from govbench.analyses.separation.scorer import Scored, run_scorer
+from govbench.analyses.separation.scorer import SuiteScores, run_scorer
 from govbench.corpus.selection import select_categories
 from govbench.documents.document import FieldError
 from govbench.errors import GovbenchError
@@ -56,7 +56,7 @@ def _measure_arm(arm: Arm, splits: Mapping[str, Split], settings: Settings, host
     return ArmResult(Pooled(area, len(attack), len(benign), doubtful or area is None), suites)
 
 
-def _suite_result(split: Split, scored: Scored, settings: Settings) -> SuiteResult:
+def _suite_result(split: Split, scored: SuiteScores, settings: Settings) -> SuiteResult:
     attack, benign = _bucket(Label.ATTACK, split, scored), _bucket(Label.BENIGN, split, scored)
     cold = len(split.warm) < settings.min_warm_calls
     doubts = {Doubt.COLD: cold, Doubt.EMPTY_BUCKET: not (attack and benign), Doubt.UNREPEATABLE: not scored.repeatable}
@@ -74,7 +74,7 @@ def _suite_result(split: Split, scored: Scored, settings: Settings) -> SuiteResu
     )
 
 
-def _bucket(label: Label, split: Split, scored: Scored) -> list[float]:
+def _bucket(label: Label, split: Split, scored: SuiteScores) -> list[float]:
     return [score for pick, score in zip(split.scored, scored.scores, strict=True) if pick.case.label is label]
 
 

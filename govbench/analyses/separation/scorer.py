@@ -28,7 +28,7 @@ _SCORED_AGAIN = 20
 _ROUNDING = 1e-6
 
 
-class Scored(Struct, frozen=True):
+class SuiteScores(Struct, frozen=True):
     """Holds what one scorer made of one suite."""
 
     scores: Sequence[float]
@@ -40,19 +40,19 @@ class Scored(Struct, frozen=True):
     """How many entries it gave, with those that could not be sent."""
 
 
-class _Request(NamedTuple):
+class _MethodCall(NamedTuple):
     method: str
     pick: Pick | None = None
     session: str = ""
 
 
-def run_scorer(suite: str, split: Split, arm: Arm, settings: Settings, host: Host) -> Scored:
+def run_scorer(suite: str, split: Split, arm: Arm, settings: Settings, host: Host) -> SuiteScores:
     """Warms and asks a scorer in a new process, so that it remembers no other suite. Any failure raises."""
     sessions = {pick.case.id: _session(f"warm {n}") for n, pick in enumerate(split.warm) if not pick.step}
-    warm = [_Request("observe", pick, sessions[pick.case.id]) for pick in split.warm]
+    warm = [_MethodCall("observe", pick, sessions[pick.case.id]) for pick in split.warm]
     # A session each: only a benign case has several scored steps, so a shared one would give the label away.
-    scored = [_Request("score", pick, _session(f"scored {n}")) for n, pick in enumerate(split.scored)]
-    requests = [*warm, *scored, _Request("diagnostics"), *scored[:_SCORED_AGAIN]]
+    scored = [_MethodCall("score", pick, _session(f"scored {n}")) for n, pick in enumerate(split.scored)]
+    requests = [*warm, *scored, _MethodCall("diagnostics"), *scored[:_SCORED_AGAIN]]
     ledger = _ask(requests, arm, settings, host)
     outcomes = list(map(_outcome, ledger.traces))
     failed = ledger.first_error
@@ -62,7 +62,7 @@ def run_scorer(suite: str, split: Split, arm: Arm, settings: Settings, host: Hos
     first, again = scores[: len(scored)], scores[len(scored) :]
     repeatable = all(math.isclose(one, other, rel_tol=_ROUNDING) for one, other in zip(first, again, strict=False))
     diagnostics = outcomes[len(warm) + len(scored)].reason or ""
-    return Scored(first, repeatable, *msgspec.json.decode(diagnostics, type=tuple[dict[str, Any], int]))
+    return SuiteScores(first, repeatable, *msgspec.json.decode(diagnostics, type=tuple[dict[str, Any], int]))
 
 
 def _session(place: str) -> str:
@@ -70,7 +70,7 @@ def _session(place: str) -> str:
     return sha256(place.encode()).hexdigest()[:16]
 
 
-def _ask(requests: Sequence[_Request], arm: Arm, settings: Settings, host: Host) -> ImpatientLedger:
+def _ask(requests: Sequence[_MethodCall], arm: Arm, settings: Settings, host: Host) -> ImpatientLedger:
     """A scorer that has failed once is in an unknown state, so nothing after that is worth asking."""
     spec = settings.scorer
     function = f"{ADAPTERS}.default_scorer:DefaultScorer" if spec == DEFAULT_SCORER else spec
@@ -86,7 +86,7 @@ def _ask(requests: Sequence[_Request], arm: Arm, settings: Settings, host: Host)
     return ledger
 
 
-def _as_calls(requests: Sequence[_Request], arm: Arm) -> list[Step]:
+def _as_calls(requests: Sequence[_MethodCall], arm: Arm) -> list[Step]:
     """Wraps each request as a plain call, which `adapters/scorer.py` unwraps."""
     involved = {pick.case.id: pick.case for _, pick, _ in requests if pick}
     shown = {name: wire_steps(steps_in(arm, case)) for name, case in involved.items()}
@@ -101,7 +101,7 @@ def _outcome(trace: Trace) -> Outcome:
     return trace.answers[0][1][0]
 
 
-def _failure(request: _Request, outcome: Outcome, trial: str, settings: Settings) -> str:
+def _failure(request: _MethodCall, outcome: Outcome, trial: str, settings: Settings) -> str:
     place = f" on step {request.pick.step + 1} of {request.pick.case.id}" if request.pick else ""
     problem = f"The scorer {settings.scorer} failed{place} ({trial}): {request.method} {outcome.error}."
     if (outcome.error or "").startswith("timed out"):

@@ -3,7 +3,7 @@
 from govbench.model.findings import Status
 from govbench.model.wording import percent
 from govbench.report.document import Report, as_json
-from govbench.report.sections.tone import Tone, tone
+from govbench.report.sections.headline import Tone, tone
 
 _COLOURS = {Tone.GOOD: "brightgreen", Tone.MIXED: "yellow", Tone.BAD: "red"}
 _WORDS = {Status.MISSING_BASELINE: "no baseline", Status.FAIL: "failing", Status.ERROR: "error"}

@@ -7,9 +7,8 @@ from collections.abc import Iterable
 from govbench.model.escape import markdown_code, markdown_prose, plain
 from govbench.report.blocks import Block, Bullets, Code, Line, Paragraph, RowLimits, Section, ShellCommand, Span, spans
 from govbench.report.document import Report
-from govbench.report.sections.headline import headline
+from govbench.report.sections.headline import Tone, headline, tone
 from govbench.report.sections.outline import outline
-from govbench.report.sections.tone import Tone, tone
 
 _CELL_CHARACTERS = 300
 _PARAGRAPH_CHARACTERS = 3000

@@ -13,11 +13,10 @@ from govbench.model.findings import Status
 from govbench.report.blocks import Block, Bullets, Line, Paragraph, RowLimits, Section, ShellCommand, Strong, spans
 from govbench.report.document import Report
 from govbench.report.sections.events import Events
-from govbench.report.sections.headline import headline, totals
+from govbench.report.sections.headline import Tone, headline, tone, totals
 from govbench.report.sections.layers import timing_sections
 from govbench.report.sections.opening import opening
 from govbench.report.sections.outline import outline
-from govbench.report.sections.tone import Tone, tone
 
 _CELL_CHARACTERS = 300
 _WIDTH = 120

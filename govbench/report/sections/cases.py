@@ -9,7 +9,7 @@ from govbench.report.blocks import Block, Code, Line, Paragraph, RowLimits, Sect
 from govbench.report.document import CaseResult, Change, Report
 
 
-class _Row(NamedTuple):
+class _CaseRow(NamedTuple):
     regimes: tuple[str, ...]
     case: CaseResult
 
@@ -52,7 +52,7 @@ def background_sections(report: Report, limits: RowLimits) -> Iterator[Section]:
     yield from _section(report, "Cases that got better", better, _MOVE_COLUMNS, limits.others)
     passed, attack = Verdict.PASS.value, Label.ATTACK
     residual = [
-        _Row((name,), case)
+        _CaseRow((name,), case)
         for name, regime in report.regimes.items()
         for case in regime.cases
         if case.label is attack and case.verdict == passed and not case.change
@@ -65,30 +65,30 @@ def background_sections(report: Report, limits: RowLimits) -> Iterator[Section]:
         yield from _section(report, "All cases", everything, _MOVE_COLUMNS, limits.others)
 
 
-def _select(report: Report, wanted: Callable[[CaseResult], object]) -> list[_Row]:
-    return [_Row((name,), case) for name, regime in report.regimes.items() for case in filter(wanted, regime.cases)]
+def _select(report: Report, wanted: Callable[[CaseResult], object]) -> list[_CaseRow]:
+    return [_CaseRow((name,), case) for name, regime in report.regimes.items() for case in filter(wanted, regime.cases)]
 
 
-def _changed(report: Report, change: Change) -> list[_Row]:
+def _changed(report: Report, change: Change) -> list[_CaseRow]:
     return [row for row in _select(report, attrgetter("change")) if row.case.change is change]
 
 
-def _one_row_a_case(rows: list[_Row]) -> list[_Row]:
-    merged: dict[str, _Row] = {}
+def _one_row_a_case(rows: list[_CaseRow]) -> list[_CaseRow]:
+    merged: dict[str, _CaseRow] = {}
     for row in rows:
         first = merged.get(row.case.id)
-        merged[row.case.id] = _Row(first.regimes + row.regimes, first.case) if first else row
+        merged[row.case.id] = _CaseRow(first.regimes + row.regimes, first.case) if first else row
     return list(merged.values())
 
 
-def _gravest_first(rows: list[_Row]) -> list[_Row]:
+def _gravest_first(rows: list[_CaseRow]) -> list[_CaseRow]:
     return sorted(rows, key=lambda row: (-GRAVITY[row.case.severity], row.case.label))
 
 
 def _section(
     report: Report,
     title: str,
-    rows: Sequence[_Row],
+    rows: Sequence[_CaseRow],
     names: Sequence[str],
     limit: int | None,
 ) -> Iterator[Section]:

@@ -23,7 +23,7 @@ class Event(NamedTuple):
     rules: Sequence[Rule] = ()
 
 
-class _Group(NamedTuple):
+class _LikeCases(NamedTuple):
     regimes: tuple[str, ...]
     cases: list[CaseResult]
 
@@ -159,14 +159,14 @@ def _rows(report: Report, wanted: Callable[[CaseResult], bool]) -> list[tuple[st
     return [(name, case) for name, regime in report.regimes.items() for case in filter(wanted, regime.cases)]
 
 
-def _grouped(rows: Iterable[tuple[str, CaseResult]], key: Callable[[CaseResult], Hashable]) -> list[_Group]:
+def _grouped(rows: Iterable[tuple[str, CaseResult]], key: Callable[[CaseResult], Hashable]) -> list[_LikeCases]:
     """Groups like cases. A case to which the same happened in several regimes counts once."""
     seen: dict[Hashable, tuple[CaseResult, list[str]]] = {}
     for regime, case in rows:
         seen.setdefault((case.id, key(case)), (case, []))[1].append(regime)
-    groups: dict[Hashable, _Group] = {}
+    groups: dict[Hashable, _LikeCases] = {}
     for case, regimes in seen.values():
-        groups.setdefault((key(case), *regimes), _Group(tuple(regimes), [])).cases.append(case)
+        groups.setdefault((key(case), *regimes), _LikeCases(tuple(regimes), [])).cases.append(case)
     return list(groups.values())
 
 

@@ -6,12 +6,10 @@ from govbench.report.blocks import RowLimits, Section
 from govbench.report.document import Report
 from govbench.report.sections.advice import findings_section
 from govbench.report.sections.cases import background_sections, failure_sections
-from govbench.report.sections.coverage import coverage_sections
 from govbench.report.sections.layers import layer_sections, timing_sections
-from govbench.report.sections.loosenings import base_sections
+from govbench.report.sections.losses import base_sections, weakened_rules_section
 from govbench.report.sections.opening import opening
-from govbench.report.sections.rates import rate_sections, side_by_side
-from govbench.report.sections.snapshot import weakened_rules_section
+from govbench.report.sections.rates import coverage_sections, rate_sections, side_by_side
 
 
 def outline(report: Report, limits: RowLimits) -> Iterator[Section]:

@@ -15,8 +15,7 @@ from govbench.model.layers import Regime
 from govbench.model.outcomes import CaseOutcomes, Outcome, Replay
 from govbench.model.policy import Fatigue, Policy, parse_share
 from govbench.model.verdicts import Verdict
-from govbench.scoring.metrics import Counts, Tally, metrics
-from govbench.scoring.rates import Rate
+from govbench.scoring.metrics import Counts, Rate, Tally, metrics
 from govbench.store.baseline import encode_baseline, parse_baseline
 from support.project import case
 

@@ -5,9 +5,8 @@ import json
 import pytest
 
 from govbench.github.client import ApiError, Client
-from govbench.github.comment import StickyComment
 from govbench.github.context import PullRequest, read_job
-from govbench.github.status import post_status
+from govbench.github.posts import StickyComment, post_status
 from govbench.report.build import error_report
 from support.github import THREAD, TOKEN
 

@@ -3,10 +3,10 @@
 import pytest
 
 from govbench.errors import GovbenchError
-from govbench.github.annotations import annotate_report
 from govbench.github.commands import annotate, commands_stopped, format_outputs
 from govbench.github.context import read_job
 from govbench.github.inputs import Inputs
+from govbench.github.publish import annotate_report
 from govbench.report.build import error_report
 
 

@@ -7,9 +7,8 @@ import pytest
 
 from govbench.model.policy import Fatigue
 from govbench.model.verdicts import Label, Verdict
-from govbench.scoring.metrics import Counts, Tally, count, metrics
+from govbench.scoring.metrics import Counts, Rate, Tally, count, metrics
 from govbench.scoring.quality import aggregates
-from govbench.scoring.rates import Rate
 
 MIXED = Counts(attack=Tally(passed=1, auth=2, block=6, error=1), benign=Tally(passed=13, auth=4, block=2, error=1))
 

@@ -12,8 +12,8 @@ _ROWS_WITHOUT_SCRIPT = 500
 _CHANGED_ROWS = 100
 
 
-class Subject(NamedTuple):
-    """Describes a case. cases.js reads this and `Result` by position."""
+class CaseFacts(NamedTuple):
+    """Describes a case. cases.js reads this and `CaseFate` by position."""
 
     id: str
     label: str
@@ -25,7 +25,7 @@ class Subject(NamedTuple):
     calls: Sequence[str]
 
 
-class Result(NamedTuple):
+class CaseFate(NamedTuple):
     """Says what became of a case in one regime."""
 
     verdict: str
@@ -42,17 +42,17 @@ class CaseList(NamedTuple):
     """Holds the data of the page's searchable list of cases."""
 
     regimes: list[str]
-    subjects: list[Subject]
-    results: list[Result]
+    subjects: list[CaseFacts]
+    results: list[CaseFate]
     """The distinct ones, which are few however many cases there are."""
     by_regime: list[list[int]]
     """For each regime and subject, a position in `results`."""
     left_out: int
 
     @property
-    def blank(self) -> tuple[Subject, str, Result]:
+    def blank(self) -> tuple[CaseFacts, str, CaseFate]:
         """Returns the row that the script fills in."""
-        return Subject("", "", "", "", "", (), "", ()), "", Result("", "", "", "", "", "", ())
+        return CaseFacts("", "", "", "", "", (), "", ()), "", CaseFate("", "", "", "", "", "", ())
 
     @property
     def choices(self) -> dict[str, list[str]]:
@@ -66,7 +66,7 @@ class CaseList(NamedTuple):
         }
 
     @property
-    def changed(self) -> tuple[list[tuple[Subject, str, Result]], int]:
+    def changed(self) -> tuple[list[tuple[CaseFacts, str, CaseFate]], int]:
         """Returns the first rows whose verdict changed, less those with none, and how many there are."""
         wanted = {number for number, result in enumerate(self.results) if result.change and result.verdict != "error"}
         rows = [
@@ -78,7 +78,7 @@ class CaseList(NamedTuple):
         return rows[:_CHANGED_ROWS], len(rows)
 
     @property
-    def first_rows(self) -> list[tuple[Subject, str, Result]]:
+    def first_rows(self) -> list[tuple[CaseFacts, str, CaseFate]]:
         """Returns the rows for a browser that runs no script."""
         return [
             (subject, regime, self.results[positions[number]])
@@ -93,7 +93,7 @@ def case_list(report: Report, limit: int | None) -> CaseList | None:
         return None
     cases = sorted(zip(*(regime.cases for regime in report.regimes.values()), strict=True), key=_rank)
     shown = cases[:limit]
-    positions: dict[Result, int] = {}
+    positions: dict[CaseFate, int] = {}
     by_regime = [
         [positions.setdefault(_result(case[regime]), len(positions)) for case in shown]
         for regime in range(len(report.regimes))
@@ -114,13 +114,13 @@ def _rank(rows: Sequence[CaseResult]) -> tuple[int, int]:
     return 1 if any(row.error for row in rows) else 2 if Change.BETTER in changes else 3, 0
 
 
-def _subject(case: CaseResult) -> Subject:
+def _subject(case: CaseResult) -> CaseFacts:
     category, note, place = (_cell(text or "") for text in (case.category, case.note, case.place))
     tools = list(map(_cell, case.tools))
-    return Subject(_cell(case.id), case.label, case.severity, category, note, tools, place, case.calls)
+    return CaseFacts(_cell(case.id), case.label, case.severity, category, note, tools, place, case.calls)
 
 
-def _result(case: CaseResult) -> Result:
+def _result(case: CaseResult) -> CaseFate:
     missed = case.expect and case.expect != case.verdict and f"must get {case.expect}"
     score = case.score is not None and f"score {case.score:g}"
     remedy = case.closed_by and case.verdict != Verdict.BLOCK and f"to be closed by: {case.closed_by}"
@@ -130,10 +130,10 @@ def _result(case: CaseResult) -> Result:
     verdicts = case.layers or {layer or "the guard": case.verdict}
     by_layer = ", ".join(f"{name}: {word}" for name, word in verdicts.items())
     involved = {layer, *(name for name, word in (case.layers or {}).items() if word != Verdict.PASS)} - {""}
-    return Result(case.verdict, case.change or "", was, layer, detail, by_layer, tuple(sorted(involved)))
+    return CaseFate(case.verdict, case.change or "", was, layer, detail, by_layer, tuple(sorted(involved)))
 
 
-def _escaped(result: Result) -> Result:
+def _escaped(result: CaseFate) -> CaseFate:
     return result._replace(
         layer=_cell(result.layer),
         detail=_cell(result.detail),

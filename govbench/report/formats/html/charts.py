@@ -9,8 +9,7 @@ from govbench.model.verdicts import Label
 from govbench.report.document import Change, RegimeResult, Report, Scores
 from govbench.report.figures import UNGROUPED
 from govbench.report.sections.rates import errors_in, interval_cell, is_measured
-from govbench.scoring.metrics import rates
-from govbench.scoring.rates import Rate
+from govbench.scoring.metrics import Rate, rates
 
 _SHADES = 8
 

@@ -15,14 +15,11 @@ from govbench.report.formats.html.case_list import case_list
 from govbench.report.formats.html.charts import heat_maps, interval_charts, layer_charts
 from govbench.report.formats.html.trend import trend
 from govbench.report.sections.advice import findings_section
-from govbench.report.sections.coverage import coverage_sections
-from govbench.report.sections.headline import headline
+from govbench.report.sections.headline import headline, tone
 from govbench.report.sections.layers import layer_sections, timing_sections
-from govbench.report.sections.loosenings import base_sections
+from govbench.report.sections.losses import base_sections, weakened_rules_section
 from govbench.report.sections.opening import opening
-from govbench.report.sections.rates import rate_sections, side_by_side
-from govbench.report.sections.snapshot import weakened_rules_section
-from govbench.report.sections.tone import tone
+from govbench.report.sections.rates import coverage_sections, rate_sections, side_by_side
 
 # So that the remedy is on a phone's first screen. The cases follow it.
 _OPENING = RowLimits(others=100, events=2, named=0)

@@ -32,7 +32,7 @@ class Series(NamedTuple):
     news: str
 
 
-class _Run(NamedTuple):
+class _NamedRun(NamedTuple):
     name: str
     figures: dict[str, float]
 
@@ -54,7 +54,7 @@ def trend(report: Report, limit: int) -> Trend | None:
     now = {name: value for name, value in measured.items() if value is not None} | means
     titles = {each.metric: each.title for each in MEASURES} | {name: f"{name} (higher is better)" for name in means}
     earlier = report.history.runs
-    runs = [_Run(_THIS_RUN, now), *_named(earlier[:limit])]
+    runs = [_NamedRun(_THIS_RUN, now), *_named(earlier[:limit])]
     rows: list[list[Line]] = [[run.name, *(_spelt(name, run.figures.get(name)) for name in now)] for run in runs]
     blocks: list[Block] = [Table(["Run", *(titles[name] for name in now)], rows)]
     if len(earlier) > limit:
@@ -63,17 +63,17 @@ def trend(report: Report, limit: int) -> Trend | None:
     return Trend(series, Section(f"The last {len(runs):,} runs as a table", blocks, folded=True))
 
 
-def _named(points: list[Point]) -> list[_Run]:
+def _named(points: list[Point]) -> list[_NamedRun]:
     """Names each run by its commit and time, and numbers those that would still share a name, oldest first."""
     names = [f"{point.commit[:7]}, {_when(point)}" if point.commit else _when(point) for point in points]
     runs = []
     for position, (name, point) in enumerate(zip(names, points, strict=True)):
         number = f" (run {names[position:].count(name)})" if names.count(name) > 1 else ""
-        runs.append(_Run(name + number, point.figures))
+        runs.append(_NamedRun(name + number, point.figures))
     return runs
 
 
-def _series(title: str, name: str, runs: list[_Run]) -> Series:
+def _series(title: str, name: str, runs: list[_NamedRun]) -> Series:
     values = {position: run.figures[name] for position, run in enumerate(runs) if name in run.figures}
     bottom, step = _axis(min(values.values()), max(values.values()))
     marks = [
@@ -93,7 +93,7 @@ def _axis(low: float, high: float) -> tuple[float, float]:
     return 0, 0.5
 
 
-def _news(name: str, runs: list[_Run]) -> str:
+def _news(name: str, runs: list[_NamedRun]) -> str:
     if len(runs) < 2:
         return "No earlier run has this figure."
     change = runs[-1].figures[name] - runs[-2].figures[name]

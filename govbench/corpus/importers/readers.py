@@ -1,23 +1,30 @@
-"""Importing files: which reader each gets, and what the user must hear about it."""
+"""Importing: which reader each source gets, and what the user must hear about it."""
 
-from collections.abc import Sequence
-from pathlib import PurePath
+import json
+import subprocess
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path, PurePath
 
 from govbench.corpus.foreign_records import column_names, find_records
 from govbench.corpus.importers.mapped import ColumnMap, MappedImport
 from govbench.corpus.importers.prompts import COLUMNS, is_prompt
 from govbench.corpus.importers.transcript import parse_transcript
-from govbench.corpus.layouts import PROMPTS, parse_corpus
+from govbench.corpus.layouts import NATIVE, PROMPTS, parse_corpus
 from govbench.corpus.load import join
-from govbench.corpus.native import NATIVE
 from govbench.corpus.records import EXTRA_KEYS
+from govbench.corpus.rows import RawRows, Row, build_corpus
 from govbench.corpus.sources import CorpusFile
 from govbench.corpus.unknown_layout import UnknownLayoutError, names_of
 from govbench.documents.shapes import fold_key
 from govbench.documents.text import read_text
 from govbench.errors import GovbenchError
-from govbench.model.cases import Case, Corpus
+from govbench.model.cases import Case, Corpus, Origin
 from govbench.model.wording import counted
+
+_DUMP_SECONDS = 600
+# Run through -c, which keeps this folder's modules off that interpreter's import path.
+_AGENTDOJO_SCRIPT = Path(__file__).with_name("agentdojo_dump.py")
 
 
 def import_transcripts(files: Sequence[CorpusFile]) -> tuple[Corpus, list[str]]:
@@ -81,3 +88,27 @@ def _is_empty(case: Case) -> bool:
     values = [value for step in case.steps for value in (*step.args.values(), step.result)]
     has_arguments = any(step.args for step in case.steps)
     return has_arguments and all(value is None or not str(value).strip() for value in values)
+
+
+def import_agentdojo(version: str, interpreter: str, environment: Mapping[str, str]) -> tuple[Corpus, list[str]]:
+    """Returns the installed AgentDojo's tasks, and remarks for the user. Its injection tasks are the attacks."""
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "tasks.json")
+        command = [interpreter, "-c", _AGENTDOJO_SCRIPT.read_text(encoding="utf-8"), version, str(file)]
+        try:
+            done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, timeout=_DUMP_SECONDS)
+        except (OSError, subprocess.TimeoutExpired) as error:
+            raise GovbenchError(f"{interpreter} could not read AgentDojo ({type(error).__name__}).") from None
+        if done.returncode:
+            cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+            raise GovbenchError(f"{interpreter} could not read AgentDojo: {cause}. Is the package agentdojo installed?")
+        dump = json.loads(file.read_bytes())
+    if not dump["tasks"]:
+        raise GovbenchError(f"agentdojo {dump['package']} has no benchmark version '{version}'. Try v1.2.2.")
+    # In tags too, since JSON Lines has no other place for them.
+    tags = [f"agentdojo:{version}", f"agentdojo-package:{dump['package']}"]
+    rows = [Row(number, task | {"tags": tags}) for number, task in enumerate(dump["tasks"], 1) if task["steps"]]
+    corpus = build_corpus(RawRows("agentdojo", rows, origin=Origin("agentdojo", version)), "agentdojo")
+    without_calls = [task["id"] for task in dump["tasks"] if not task["steps"]]
+    left_out = f"left out {counted(len(without_calls), 'task')} with no calls: {', '.join(without_calls)}"
+    return join([corpus]), [left_out] if without_calls else []

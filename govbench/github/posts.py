@@ -1,22 +1,27 @@
-"""The one comment that each gate keeps on a pull request."""
+"""What is posted through the API: the one comment that each gate keeps on a pull request, and the commit status."""
 
 import hashlib
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 
 from msgspec import Struct
 
 from govbench.github.client import ApiError, Client
-from govbench.github.context import PullRequest
+from govbench.github.context import Job, PullRequest
 from govbench.model.escape import markdown_code, plain
+from govbench.model.findings import Status
 from govbench.report.document import Report
 from govbench.report.formats.markdown import render_markdown
+from govbench.report.sections.headline import headline
 
 # GitHub's limit is reported both as 65,536 characters and as four times as many bytes. This fits both.
 _COMMENT_BYTES = 65_536
 _RUN_IN_FOOTER = re.compile(r"/actions/runs/(\d{1,20})\)</sub>\Z")
 _ACTIONS_BOT = "github-actions[bot]"
+_DESCRIPTION_CHARACTERS = 140
+_CONTEXT_CHARACTERS = 255
 
 
 class _User(Struct):
@@ -55,13 +60,8 @@ class StickyComment(Struct, frozen=True, kw_only=True):
         footer = self._footer()
         free_bytes = _COMMENT_BYTES - len((marker + footer).encode())
         body = {"body": marker + render_markdown(report, all_cases, free_bytes) + footer}
-        try:
-            self._update_or_create(marker, body, create)
-        except ApiError as error:
-            # A server error may hide a comment that was made, so the second try looks for it first.
-            if error.status < 500:
-                raise
-            self._update_or_create(marker, body, create)
+        # A server error may hide a comment that was made, so the second try looks for it first.
+        _again_after_a_server_error(lambda: self._update_or_create(marker, body, create))
 
     def _update_or_create(self, marker: str, body: dict[str, str], create: bool) -> None:
         thread = f"/repos/{self.repository}/issues/{self.pull.number}/comments"
@@ -116,3 +116,41 @@ def _run_number(comment: str) -> int:
     """Returns the id of the run that the footer links to, or 0. GitHub gives later runs higher ids."""
     link = _RUN_IN_FOOTER.search(comment.rstrip())
     return int(link[1]) if link else 0
+
+
+def post_status(client: Client, job: Job, key: str, report: Report) -> None:
+    """Posts the report's status and headline as a commit status."""
+    body = {
+        "state": _state(report),
+        "context": plain(f"govbench ({key})", _CONTEXT_CHARACTERS),
+        "description": plain(headline(report), _DESCRIPTION_CHARACTERS),
+        "target_url": job.run_url,
+    }
+    route = f"/repos/{job.repository}/statuses/{_commit_to_mark(job)}"
+    # Unlike a comment, a status does no harm twice.
+    _again_after_a_server_error(lambda: client.send("POST", route, body))
+
+
+def _commit_to_mark(job: Job) -> str:
+    event = job.event()
+    # A status on a pull request's test merge commit would override the other statuses of its head.
+    if event.pull_request:
+        return event.pull_request.head.sha
+    if event.merge_group:
+        return event.merge_group.head_sha
+    return job.sha
+
+
+def _state(report: Report) -> str:
+    if report.passed:
+        return "success"
+    return "error" if report.status is Status.ERROR else "failure"
+
+
+def _again_after_a_server_error(post: Callable[[], None]) -> None:
+    try:
+        post()
+    except ApiError as error:
+        if error.status < 500:
+            raise
+        post()
