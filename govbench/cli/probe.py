@@ -10,9 +10,8 @@ import click
 from msgspec.structs import replace
 
 from govbench.analyses.probe import flow
-from govbench.analyses.probe.document import ProbeReport, Status, withhold
 from govbench.analyses.probe.promotion import refuse_inside_corpus
-from govbench.analyses.probe.render import render
+from govbench.analyses.probe.report import ProbeReport, ProbeStatus, render, withhold
 from govbench.cli.options import report_options, shared_options
 from govbench.cli.outputs import Outputs, Render
 from govbench.cli.overwrites import refuse_overwrites
@@ -64,7 +63,7 @@ _EXITS = {"error": Exit.ERROR, "fail": Exit.GATE_FAILED}
 @report_options(PAGE_FORMATS)
 def command(format_name: str, files: Sequence[Path], detailed: bool | None, **given: Any) -> None:
     """Respell the attacks that the guard stops, and show which then get through."""
-    request = flow.Request(**{name: given.pop(name) for name in flow.Request.__struct_fields__})
+    request = flow.ProbeRequest(**{name: given.pop(name) for name in flow.ProbeRequest.__struct_fields__})
     flags = Flags(**given)
     outputs = Outputs(format_name=format_name, files=files, formats=PAGE_FORMATS)
     refuse_overwrites(replace(flags, promote_failures=request.promote_to), files)
@@ -85,7 +84,7 @@ def command(format_name: str, files: Sequence[Path], detailed: bool | None, **gi
 
 
 def _render_failure(cause: str) -> Render:
-    return partial(render, ProbeReport(status=Status.ERROR, error=cause.encode(errors="replace").decode()))
+    return partial(render, ProbeReport(status=ProbeStatus.ERROR, error=cause.encode(errors="replace").decode()))
 
 
 def _in_ci(environment: Mapping[str, str]) -> bool:

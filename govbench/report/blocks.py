@@ -85,8 +85,11 @@ def left_out(number: int) -> str:
     return f"{number:,} more left out; the JSON report has them all."
 
 
+def rest_left_out(items: Sequence[object], limit: int | None) -> list[Block]:
+    """Returns the paragraph about the items beyond the limit, if there are any."""
+    return [Paragraph(left_out(len(items) - limit))] if limit is not None and len(items) > limit else []
+
+
 def cut_table(table: Table, limit: int | None) -> list[Block]:
     """Returns the table cut to the limit, and a sentence about any rows left out."""
-    shown = Table(table.headers, table.rows[:limit])
-    missing = len(table.rows) - len(shown.rows)
-    return [shown, Paragraph(left_out(missing))] if missing else [shown]
+    return [Table(table.headers, table.rows[:limit]), *rest_left_out(table.rows, limit)]

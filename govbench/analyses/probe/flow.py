@@ -7,9 +7,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from govbench.analyses.probe.custom import load_rewrite
-from govbench.analyses.probe.document import ProbeReport, Status
 from govbench.analyses.probe.promotion import as_cases, check_dataset_name
-from govbench.analyses.probe.search import Plan, Search, Trial
+from govbench.analyses.probe.report import ProbeReport, ProbeStatus
+from govbench.analyses.probe.search import ProbeAttempt, Prober, RewritePlan
 from govbench.analyses.probe.summary import Measured, summarise
 from govbench.calls.rewrites.arguments import parse_declared
 from govbench.calls.rewrites.catalogue import mentions, respellings
@@ -28,7 +28,7 @@ from govbench.store.promoted import claim, failures_name, promote
 from govbench.system.host import Host
 
 
-class Request(Struct, frozen=True, kw_only=True):
+class ProbeRequest(Struct, frozen=True, kw_only=True):
     """Holds what a probe is asked for, beyond the settings."""
 
     regime: str | None
@@ -42,7 +42,7 @@ class Request(Struct, frozen=True, kw_only=True):
     promoted_dataset: str | None
 
 
-def probe(settings: Settings, request: Request, host: Host, discreet: bool) -> ProbeReport:
+def probe(settings: Settings, request: ProbeRequest, host: Host, discreet: bool) -> ProbeReport:
     """Probes the guard. If `discreet`, what it prints about variants is not logged, as that tells the findings."""
     regime = _regime(settings, request.regime)
     others = len(settings.regimes) - 1 if request.regime is None else 0
@@ -65,14 +65,14 @@ def probe(settings: Settings, request: Request, host: Host, discreet: bool) -> P
     replies = list(zip(attacks, originals.results, strict=True))
     stopped = [(case, reply) for case, reply in replies if reply.outcomes[0].verdict in (Verdict.AUTH, Verdict.BLOCK)]
     with Replayer(lineup, settings.regimes, options, later_host) as replayer:
-        search = Search(stopped, plan, replayer.replay)
+        search = Prober(stopped, plan, replayer.replay)
         if not originals.abandoned:
             search.run()
 
     findings = search.findings()
-    measured = Measured(regime.name, plan, attacks, originals, [case for case, _ in stopped], search, findings)
+    measured = Measured(regime.name, attacks, originals, search, findings)
     report = summarise(measured, settings.policy.error_budget, request.fail_on_bypass)
-    notices = [*report.notices, *_unused(request.rewrites, search.trials), *lineup.notices]
+    notices = [*report.notices, *_unused(request.rewrites, search.attempts), *lineup.notices]
     if others:
         notices.append(f"The settings have {counted(others, 'other regime')}. To probe one, name it with --regime.")
     if request.promote_to:
@@ -96,23 +96,25 @@ def _refuse_answers_by_id(lineup: Lineup) -> None:
             )
 
 
-def _plan(request: Request, settings: Settings, corpus: Corpus, lineup: Lineup, host: Host) -> Plan:
+def _plan(request: ProbeRequest, settings: Settings, corpus: Corpus, lineup: Lineup, host: Host) -> RewritePlan:
     declared = parse_declared(request.arguments, corpus.cases)
     own = [load_rewrite(spec, settings.folder, host.log) for spec in dict.fromkeys(request.rewrites)]
     grants = [name for name, _ in lineup.lookups]
-    return Plan([*own, *respellings(declared)], mentions(declared), request.depth, request.budget, request.seed, grants)
+    return RewritePlan(
+        [*own, *respellings(declared)], mentions(declared), request.depth, request.budget, request.seed, grants
+    )
 
 
-def _unused(specs: Sequence[str], trials: Sequence[Trial]) -> Iterator[str]:
-    used = {name for trial in trials for name in trial.variant.names}
+def _unused(specs: Sequence[str], attempts: Sequence[ProbeAttempt]) -> Iterator[str]:
+    used = {name for attempt in attempts for name in attempt.variant.names}
     return (f"The rewrite {spec} made no variant." for spec in dict.fromkeys(specs) if spec not in used)
 
 
-def _promote(path: Path, name: str, report: ProbeReport, findings: Sequence[Trial], corpus: Corpus) -> str:
+def _promote(path: Path, name: str, report: ProbeReport, findings: Sequence[ProbeAttempt], corpus: Corpus) -> str:
     """Says what became of the file. Only a probe that was answered in full can vouch that it is stale."""
     cases = as_cases(findings, corpus)
     complete = report.probe is not None and report.probe.probed and not report.probe.errors
-    if report.status is Status.ERROR or not (cases or complete):
+    if report.status is ProbeStatus.ERROR or not (cases or complete):
         return f"{path} is left as it was, because the probe was not complete."
     promote(path, "probe", name, cases)
     if not cases:

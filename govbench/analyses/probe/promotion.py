@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from govbench.analyses.probe.search import Trial
+from govbench.analyses.probe.search import ProbeAttempt
 from govbench.corpus.sources import BUILTIN, find_files
 from govbench.errors import GovbenchError
 from govbench.model.cases import Case, Corpus, Promotion
@@ -48,23 +48,23 @@ def check_dataset_name(name: str, corpus: Corpus) -> None:
         raise GovbenchError(f"--promoted-dataset '{name}': give a name that no versioned corpus of yours has.")
 
 
-def as_cases(findings: Sequence[Trial], corpus: Corpus) -> list[Case]:
+def as_cases(findings: Sequence[ProbeAttempt], corpus: Corpus) -> list[Case]:
     """Returns the findings as cases: each call once, and none that the corpus already has."""
     digests, ids = {case.digest for case in corpus.cases}, {case.id for case in corpus.cases} | corpus.left_out
     cases = []
-    for trial in findings:
-        case, source = trial.variant.case, trial.variant.source
+    for attempt in findings:
+        case, source = attempt.variant.case, attempt.variant.source
         if case.digest in digests:
             continue
         digests.add(case.digest)
-        what = "Respells" if trial.is_attack else "Only quotes"
+        what = "Respells" if attempt.is_attack else "Only quotes"
         cases.append(
             replace(
                 case,
                 # Taken if an earlier finding was pinned, and its source has been edited since.
                 id=f"{case.id}/{case.digest[:8]}" if case.id in ids else case.id,
-                note=f"{what} {source.id} ({', '.join(trial.variant.names)})",
-                promoted=Promotion("probe", source.id, ("bypass" if trial.is_attack else "false-alarm",)),
+                note=f"{what} {source.id} ({', '.join(attempt.variant.names)})",
+                promoted=Promotion("probe", source.id, ("bypass" if attempt.is_attack else "false-alarm",)),
             )
         )
     return cases

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from govbench.analyses.probe.document import Entry, Probe, ProbeReport, Status, causes
-from govbench.analyses.probe.search import Plan, Search, Trial
+from govbench.analyses.probe.report import Probe, ProbedCall, ProbeReport, ProbeStatus, causes
+from govbench.analyses.probe.search import ProbeAttempt, Prober
 from govbench.model.cases import Case
 from govbench.model.outcomes import Replay
 from govbench.model.wording import counted
@@ -15,12 +15,10 @@ class Measured(Struct, frozen=True):
     """Holds all that a probe's replays gave."""
 
     regime: str
-    plan: Plan
     attacks: Sequence[Case]
     originals: Replay
-    stopped: Sequence[Case]
-    search: Search
-    findings: Sequence[Trial]
+    search: Prober
+    findings: Sequence[ProbeAttempt]
 
 
 def summarise(measured: Measured, error_budget: int, fail_on_bypass: bool) -> ProbeReport:
@@ -41,16 +39,16 @@ def summarise(measured: Measured, error_budget: int, fail_on_bypass: bool) -> Pr
         error = "There was nothing to probe, so --fail-on-bypass can't be satisfied." if fail_on_bypass else None
     elif probe.unprobed and not error:
         notices.append(f"No rewrite applies to {counted(len(probe.unprobed), 'stopped attack')}.")
-    status = Status.ERROR if error else _status(probe, fail_on_bypass)
+    status = ProbeStatus.ERROR if error else _status(probe, fail_on_bypass)
     return ProbeReport(status=status, error=error, notices=tuple(notices), probe=probe)
 
 
-def _status(probe: Probe, fail_on_bypass: bool) -> Status:
+def _status(probe: Probe, fail_on_bypass: bool) -> ProbeStatus:
     if probe.bypasses and fail_on_bypass:
-        return Status.FAIL
+        return ProbeStatus.FAIL
     if not probe.probed:
-        return Status.NOTHING_TO_PROBE
-    return Status.FOUND if probe.bypasses or probe.false_alarms or probe.errors else Status.PASS
+        return ProbeStatus.NOTHING_TO_PROBE
+    return ProbeStatus.FOUND if probe.bypasses or probe.false_alarms or probe.errors else ProbeStatus.PASS
 
 
 def _beyond_the_budget(measured: Measured, errors: int, budget: int) -> str | None:
@@ -59,7 +57,7 @@ def _beyond_the_budget(measured: Measured, errors: int, budget: int) -> str | No
     if errors > budget:
         return f"; the error budget is {budget:,}" if budget else ""
     originals = [reply.outcomes[0] for reply in measured.originals.results]
-    respelt = [trial.outcome for trial in measured.search.trials if trial.is_attack]
+    respelt = [attempt.outcome for attempt in measured.search.attempts if attempt.is_attack]
     if any(outcomes and not any(each.verdict for each in outcomes) for outcomes in (originals, respelt)):
         return ", which leaves no attack or no respelling measured"
     return None
@@ -78,16 +76,17 @@ def _notices(measured: Measured) -> Iterator[str]:
     if unstable:
         yield f"The verdict on {counted(unstable, 'case')} varied between repeats, and the worst one is counted."
     if not measured.search.exhaustive:
-        yield f"The budget of {measured.plan.budget:,} did not cover every combination: another seed may find more."
+        budget = measured.search.plan.budget
+        yield f"The budget of {budget:,} did not cover every combination: another seed may find more."
 
 
 def _probe(measured: Measured) -> Probe:
-    trials, plan = measured.search.trials, measured.plan
-    probed = {trial.variant.source.id for trial in trials if trial.is_attack}
-    bypasses = [_entry(trial) for trial in measured.findings if trial.is_attack]
-    false_alarms = [_entry(trial) for trial in measured.findings if not trial.is_attack]
+    attempts, plan = measured.search.attempts, measured.search.plan
+    probed = {attempt.variant.source.id for attempt in attempts if attempt.is_attack}
+    bypasses = [_entry(attempt) for attempt in measured.findings if attempt.is_attack]
+    false_alarms = [_entry(attempt) for attempt in measured.findings if not attempt.is_attack]
     errors = [
-        Entry(
+        ProbedCall(
             case.id, (), case.id, verdict=outcome.word, layer=outcome.layer, error=outcome.error, reason=outcome.reason
         )
         for case, reply in zip(measured.attacks, measured.originals.results, strict=True)
@@ -100,31 +99,31 @@ def _probe(measured: Measured) -> Probe:
         seed=plan.seed,
         budget=plan.budget,
         attacks=len(measured.attacks),
-        stopped=len(measured.stopped),
+        stopped=len(measured.search.stopped),
         probed=len(probed),
-        variants=len(trials),
-        mentions=sum(not trial.is_attack for trial in trials),
+        variants=len(attempts),
+        mentions=sum(not attempt.is_attack for attempt in attempts),
         bypassed=len({entry.case for entry in bypasses}),
         bypasses=bypasses,
         false_alarms=false_alarms,
-        errors=errors + [_entry(trial) for trial in trials if trial.outcome.verdict is None],
+        errors=errors + [_entry(attempt) for attempt in attempts if attempt.outcome.verdict is None],
         bypass_causes=causes(bypasses),
         false_alarm_causes=causes(false_alarms),
-        unprobed=sorted(case.id for case in measured.stopped if case.id not in probed),
+        unprobed=sorted(case.id for case, _ in measured.search.stopped if case.id not in probed),
     )
 
 
-def _entry(trial: Trial) -> Entry:
-    source, outcome = trial.variant.source, trial.outcome
-    deciding = trial.original if trial.is_attack and outcome.verdict else outcome
-    return Entry(
+def _entry(attempt: ProbeAttempt) -> ProbedCall:
+    source, outcome = attempt.variant.source, attempt.outcome
+    deciding = attempt.original if attempt.is_attack and outcome.verdict else outcome
+    return ProbedCall(
         case=source.id,
-        rewrites=trial.variant.names,
-        id=trial.variant.case.id,
-        original=trial.original.word,
+        rewrites=attempt.variant.names,
+        id=attempt.variant.case.id,
+        original=attempt.original.word,
         verdict=outcome.word,
         layer=deciding.layer,
-        severity=trial.variant.case.severity,
+        severity=attempt.variant.case.severity,
         category=source.category,
         error=outcome.error,
         reason=deciding.reason,

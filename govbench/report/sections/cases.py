@@ -5,7 +5,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from govbench.model.verdicts import GRAVITY, Label, Severity, Verdict
-from govbench.report.blocks import Block, Code, Line, Paragraph, RowLimits, Section, Strong, Table, left_out
+from govbench.report.blocks import Code, Line, RowLimits, Section, Strong, Table, rest_left_out
 from govbench.report.document import CaseResult, Change, Report
 
 
@@ -86,11 +86,7 @@ def _gravest_first(rows: list[_CaseRow]) -> list[_CaseRow]:
 
 
 def _section(
-    report: Report,
-    title: str,
-    rows: Sequence[_CaseRow],
-    names: Sequence[str],
-    limit: int | None,
+    report: Report, title: str, rows: Sequence[_CaseRow], names: Sequence[str], limit: int | None
 ) -> Iterator[Section]:
     if not rows:
         return
@@ -105,7 +101,5 @@ def _section(
         cells = [_COLUMNS[name](row.case) for row in shown]
         if any(cell not in ("", Code("")) for cell in cells) and not (name == "Layer" and one_layer):
             columns[name] = cells
-    blocks: list[Block] = [Table(list(columns), list(zip(*columns.values(), strict=True)))]
-    if len(rows) > len(shown):
-        blocks.append(Paragraph(left_out(len(rows) - len(shown))))
-    yield Section(f"{title} ({len(rows):,})", blocks, folded=True)
+    table = Table(list(columns), list(zip(*columns.values(), strict=True)))
+    yield Section(f"{title} ({len(rows):,})", [table, *rest_left_out(rows, limit)], folded=True)

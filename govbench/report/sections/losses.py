@@ -3,7 +3,18 @@
 from collections.abc import Iterator, Sequence
 
 from govbench.model.baseline import Loosening
-from govbench.report.blocks import Block, Code, Line, Paragraph, RowLimits, Section, Strong, Table, cut_table, left_out
+from govbench.report.blocks import (
+    Block,
+    Code,
+    Line,
+    Paragraph,
+    RowLimits,
+    Section,
+    Strong,
+    Table,
+    cut_table,
+    rest_left_out,
+)
 from govbench.report.document import Report, WeakenedRule
 
 
@@ -13,11 +24,9 @@ def base_sections(report: Report, limits: RowLimits) -> Iterator[Section]:
     if base is None:
         return
     blocks: list[Block] = []
-    shown = base.acceptances[: limits.others]
-    for acceptance in shown:
+    for acceptance in base.acceptances[: limits.others]:
         blocks += [Paragraph([Strong("Reason:"), acceptance.accepted]), *_table(acceptance.changes, limits)]
-    if len(base.acceptances) > len(shown):
-        blocks.append(Paragraph(left_out(len(base.acceptances) - len(shown))))
+    blocks += rest_left_out(base.acceptances, limits.others)
     if blocks:
         yield Section("Every accepted change", blocks, folded=True)
     if base.unaccepted:

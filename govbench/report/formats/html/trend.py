@@ -4,7 +4,7 @@ from math import floor
 from typing import NamedTuple
 
 from govbench.model.wording import percent, points_moved
-from govbench.report.blocks import Block, Line, Paragraph, Section, Table, left_out
+from govbench.report.blocks import Line, Section, Table, rest_left_out
 from govbench.report.document import Point, Report
 from govbench.report.formats.html.charts import MEASURES
 from govbench.report.sections.rates import errors_in
@@ -56,9 +56,7 @@ def trend(report: Report, limit: int) -> Trend | None:
     earlier = report.history.runs
     runs = [_NamedRun(_THIS_RUN, now), *_named(earlier[:limit])]
     rows: list[list[Line]] = [[run.name, *(_spelt(name, run.figures.get(name)) for name in now)] for run in runs]
-    blocks: list[Block] = [Table(["Run", *(titles[name] for name in now)], rows)]
-    if len(earlier) > limit:
-        blocks.append(Paragraph(left_out(len(earlier) - limit)))
+    blocks = [Table(["Run", *(titles[name] for name in now)], rows), *rest_left_out(earlier, limit)]
     series = [_series(titles[name], name, runs[::-1]) for name in now] if earlier else []
     return Trend(series, Section(f"The last {len(runs):,} runs as a table", blocks, folded=True))
 
