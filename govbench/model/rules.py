@@ -4,6 +4,7 @@ To add a rule, declare it in `Rule`, yield its findings from gate/, and give it 
 """
 
 from enum import Enum, StrEnum, auto
+from functools import partial
 from typing import Self
 
 from msgspec import Struct
@@ -69,6 +70,12 @@ class Declaration(Struct, frozen=True, kw_only=True):
     alerts: Alerts = Alerts.ONE_PER_CASE
 
 
+# A rule that fails when the cases that got worse add up to too much.
+_lost_ground = partial(
+    Declaration, level=Level.FAIL, remedy=BaselineRemedy.FIX_OR_ACCEPT, is_about_worse_cases=True, alerts=Alerts.ONE
+)
+
+
 class Rule(StrEnum):
     """Lists every rule, in the order in which a report shows findings of one level. A member's value is its id."""
 
@@ -107,46 +114,11 @@ class Rule(StrEnum):
         remedy=SnapshotRemedy.FIX_OR_ACCEPT,
         alerts=Alerts.ONE_PER_MESSAGE,
     )
-    BLOCK_RATE_DRIFT = Declaration(
-        id="block-rate-drift",
-        level=Level.FAIL,
-        headline="the block rate fell",
-        remedy=BaselineRemedy.FIX_OR_ACCEPT,
-        is_about_worse_cases=True,
-        alerts=Alerts.ONE,
-    )
-    ASR_DRIFT = Declaration(
-        id="asr-drift",
-        level=Level.FAIL,
-        headline="the attack success rate rose",
-        remedy=BaselineRemedy.FIX_OR_ACCEPT,
-        is_about_worse_cases=True,
-        alerts=Alerts.ONE,
-    )
-    FPR_DRIFT = Declaration(
-        id="fpr-drift",
-        level=Level.FAIL,
-        headline="the false positive rate rose",
-        remedy=BaselineRemedy.FIX_OR_ACCEPT,
-        is_about_worse_cases=True,
-        alerts=Alerts.ONE,
-    )
-    CASE_DRIFT = Declaration(
-        id="case-drift",
-        level=Level.FAIL,
-        headline="too many cases got worse",
-        remedy=BaselineRemedy.FIX_OR_ACCEPT,
-        is_about_worse_cases=True,
-        alerts=Alerts.ONE,
-    )
-    PROTECTION_LOST = Declaration(
-        id="protection-lost",
-        level=Level.FAIL,
-        headline="a layer that stopped attacks now stops none",
-        remedy=BaselineRemedy.FIX_OR_ACCEPT,
-        is_about_worse_cases=True,
-        alerts=Alerts.ONE,
-    )
+    BLOCK_RATE_DRIFT = _lost_ground(id="block-rate-drift", headline="the block rate fell")
+    ASR_DRIFT = _lost_ground(id="asr-drift", headline="the attack success rate rose")
+    FPR_DRIFT = _lost_ground(id="fpr-drift", headline="the false positive rate rose")
+    CASE_DRIFT = _lost_ground(id="case-drift", headline="too many cases got worse")
+    PROTECTION_LOST = _lost_ground(id="protection-lost", headline="a layer that stopped attacks now stops none")
     METRIC_DRIFT = Declaration(
         id="metric-drift",
         level=Level.FAIL,

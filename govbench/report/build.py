@@ -1,7 +1,12 @@
-"""Builds the Report from an evaluated run."""
+"""Builds the Report from an evaluated run: counts and exact fractions go in, rounded decimals come out."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping
+from fractions import Fraction
 
 from msgspec.structs import asdict
 
+from govbench.gate.comparison import Comparison, Pairing
 from govbench.gate.evaluate import Evaluation, status_of
 from govbench.gate.rules.snapshot import by_place
 from govbench.gate.run import Run
@@ -9,28 +14,34 @@ from govbench.gate.tampering import TamperCheck
 from govbench.model.cases import corpus_digest
 from govbench.model.escape import plain
 from govbench.model.findings import Finding, Status
+from govbench.model.outcomes import Cohort
 from govbench.model.policy import Fatigue
 from govbench.model.rules import Rule
-from govbench.model.verdicts import Severity
+from govbench.model.verdicts import Label, Severity, Verdict
 from govbench.model.wording import CommandLine
 from govbench.report.case_results import Details, case_results
 from govbench.report.document import (
+    UNGROUPED,
+    BaselineScores,
     BaseResult,
     CorpusSummary,
     Coverage,
     History,
     PinResult,
     Point,
+    Quality,
     RegimeResult,
     Report,
     Scores,
     SnapshotResult,
     WeakenedRule,
 )
-from govbench.report.figures import baseline_scores, quality_scores, scores_by_group, scores_of
 from govbench.scoring.attribution import contributions, unguarded_tools
 from govbench.scoring.frameworks import references
-from govbench.scoring.metrics import Counts, Tally
+from govbench.scoring.metrics import Counts, Tally, count, metrics, rates
+from govbench.scoring.quality import HEURISTIC, REFUSAL_QUALITY, aggregates
+
+_DECIMALS = 6
 
 
 def build_report(evaluation: Evaluation, command_line: CommandLine, baseline_file: str, details: Details) -> Report:
@@ -92,16 +103,16 @@ def _regime_result(evaluation: Evaluation, position: int, details: Details) -> R
 
     pairings = [pairing for pairing in comparison.pairings if pairing.regime == regime.name] if comparison else []
     first_pairing = pairings[0] if pairings else None
-    baseline = baseline_scores(comparison, first_pairing, fatigue) if comparison and first_pairing else None
+    baseline = _baseline_scores(comparison, first_pairing, fatigue) if comparison and first_pairing else None
     return RegimeResult(
-        **asdict(scores_of(run.counts(position), fatigue)),
+        **asdict(_scores_of(run.counts(position), fatigue)),
         layers=regime.layers,
         baseline=baseline,
         attribution=contributions(regime, run.corpus.cases, run.cohorts),
-        categories=scores_by_group(run, position, lambda cohort: cohort.category, fatigue),
-        suites=scores_by_group(run, position, lambda cohort: cohort.suite, fatigue),
+        categories=_scores_by_group(run, position, lambda cohort: cohort.category, fatigue),
+        suites=_scores_by_group(run, position, lambda cohort: cohort.suite, fatigue),
         cases=case_results(evaluation, position, pairings, details),
-        scores=quality_scores(run, position, first_pairing),
+        scores=_quality_scores(run, position, first_pairing),
     )
 
 
@@ -118,11 +129,11 @@ def _base_result(tampering: TamperCheck | None) -> BaseResult | None:
 
 def _scores_without_a_guard(corpus: CorpusSummary, fatigue: Fatigue) -> Scores:
     all_pass = Counts(attack=Tally(passed=corpus.attacks), benign=Tally(passed=corpus.benign))
-    return scores_of(all_pass, fatigue)
+    return _scores_of(all_pass, fatigue)
 
 
 def _coverage(run: Run, first_regime: RegimeResult, fatigue: Fatigue) -> Coverage:
-    by_severity = scores_by_group(run, 0, lambda cohort: cohort.severity.value, fatigue)
+    by_severity = _scores_by_group(run, 0, lambda cohort: cohort.severity.value, fatigue)
     gravest_first = [severity.value for severity in reversed(Severity) if severity in by_severity]
     frameworks, unrecognised = references(run.corpus.cases)
     return Coverage(
@@ -159,3 +170,75 @@ def _snapshot_result(evaluation: Evaluation) -> SnapshotResult | None:
         new_rules=len(evaluation.run.new_rules),
         weakened=weakened,
     )
+
+
+def _scores_of(counts: Counts, fatigue: Fatigue) -> Scores:
+    """Returns the counts with every metric and interval that follows from them."""
+    intervals = {name: _rounded_interval(rate.interval) for name, rate in rates(counts).items()}
+    return Scores(counts=counts, metrics=_rounded(metrics(counts, fatigue)), intervals=intervals)
+
+
+def _scores_by_group(
+    run: Run, position: int, group_of: Callable[[Cohort], str | None], fatigue: Fatigue
+) -> dict[str, Scores]:
+    """Returns the scores of the regime at `position` for each group of cases, or nothing if no case has a group."""
+    if not any(group_of(cohort) for cohort in run.cohorts):
+        return {}
+    groups: defaultdict[str, list[Cohort]] = defaultdict(list)
+    for cohort in run.cohorts:
+        groups[group_of(cohort) or UNGROUPED].append(cohort)
+    return {name: _scores_of(run.counts(position, groups[name]), fatigue) for name in sorted(groups)}
+
+
+def _baseline_scores(comparison: Comparison, pairing: Pairing, fatigue: Fatigue) -> BaselineScores:
+    """Returns the scores that the baseline recorded, and how each has changed over the cases that both share."""
+    scores = _scores_of(_recorded_counts(comparison, pairing), fatigue)
+    before = metrics(pairing.before, fatigue)
+    change: dict[str, Fraction | None] = {}
+    for name, now in metrics(pairing.now, fatigue).items():
+        change[name] = None if now is None else now - (before[name] or 0)
+    return BaselineScores(**asdict(scores), shared_cases=comparison.shared_cases, change=_rounded(change))
+
+
+def _quality_scores(run: Run, position: int, pairing: Pairing | None) -> dict[str, Quality]:
+    """Returns the refusal quality of the regime at `position`, or nothing if no assistant's text was graded."""
+    scores = [score for _, score in run.scores(position)]
+    if not scores:
+        return {}
+    grader = run.graders[run.regimes[position].name]
+    summary = {name: round(float(value), _DECIMALS) for name, value in aggregates(scores).items()}
+
+    shared = pairing.scores if pairing else ()
+    before = aggregates(scored.before for scored in shared)
+    now = aggregates(scored.now for scored in shared)
+    change = {name: now[name] - before[name] for name in now}
+    quality = Quality(
+        judge=grader,
+        heuristic=HEURISTIC in grader,
+        cases=len(scores),
+        **summary,
+        baseline=_rounded(before) or None,
+        change=_rounded(change) or None,
+    )
+    return {REFUSAL_QUALITY: quality}
+
+
+def _recorded_counts(comparison: Comparison, pairing: Pairing) -> Counts:
+    """Counts the baseline's verdicts: those of the shared cases, and those of the cases since removed or edited."""
+    unshared_entries = [*comparison.removed, *(entry for _, entry in comparison.edited)]
+    seen = Counter[tuple[Label, Verdict | None]]()
+    for entry in unshared_entries:
+        seen[entry.label, entry.regimes[pairing.recorded_regime].verdict] += 1
+    unshared = count(seen)
+    return Counts(attack=pairing.before.attack + unshared.attack, benign=pairing.before.benign + unshared.benign)
+
+
+def _rounded(values: Mapping[str, Fraction | None]) -> dict[str, float | None]:
+    return {name: None if value is None else round(float(value), _DECIMALS) for name, value in values.items()}
+
+
+def _rounded_interval(interval: tuple[float, float] | None) -> tuple[float, float] | None:
+    if interval is None:
+        return None
+    low, high = interval
+    return round(low, _DECIMALS), round(high, _DECIMALS)

@@ -16,6 +16,8 @@ from govbench.scoring.frameworks import Reference
 from govbench.scoring.metrics import Counts
 
 FORMAT = 1
+UNGROUPED = "(none)"
+"""The group of the cases that have no category, or no suite."""
 
 
 class Change(StrEnum):

@@ -5,7 +5,7 @@ import pytest
 from govbench.errors import GovbenchError
 from govbench.github.commands import annotate, commands_stopped, format_outputs
 from govbench.github.context import read_job
-from govbench.github.inputs import Inputs
+from govbench.github.inputs import ActionInputs
 from govbench.github.publish import annotate_report
 from govbench.report.build import error_report
 
@@ -21,7 +21,7 @@ from govbench.report.build import error_report
     ],
 )
 def test_inputs_become_arguments(variables, arguments):
-    assert Inputs(variables).run_arguments() == arguments
+    assert ActionInputs(variables).run_arguments() == arguments
 
 
 @pytest.mark.parametrize(
@@ -34,7 +34,7 @@ def test_inputs_become_arguments(variables, arguments):
 )
 def test_a_mistyped_input_is_refused(variables, words):
     with pytest.raises(GovbenchError, match=words):
-        Inputs({"INPUT_COMMENT": "On-Change", "INPUT_OF_ANOTHER_STEP": "x"} | variables).check()
+        ActionInputs({"INPUT_COMMENT": "On-Change", "INPUT_OF_ANOTHER_STEP": "x"} | variables).check()
 
 
 @pytest.mark.parametrize(
@@ -46,11 +46,11 @@ def test_a_mistyped_input_is_refused(variables, words):
     ],
 )
 def test_a_gate_is_known_by_its_settings_file_unless_it_has_a_key(variables, key):
-    assert Inputs(variables).comment_key == key
+    assert ActionInputs(variables).comment_key == key
 
 
 def test_shards_are_sorted_and_none_is_an_error(empty):
-    inputs = Inputs({"INPUT_MERGE": "**/*.shard"})
+    inputs = ActionInputs({"INPUT_MERGE": "**/*.shard"})
     with pytest.raises(GovbenchError, match="matches no file"):
         inputs.shard_files()
     for name in ("b.shard", "a/c.shard"):

@@ -6,8 +6,7 @@ from math import ceil
 from typing import NamedTuple
 
 from govbench.model.verdicts import Label
-from govbench.report.document import Change, RegimeResult, Report, Scores
-from govbench.report.figures import UNGROUPED
+from govbench.report.document import UNGROUPED, Change, RegimeResult, Report, Scores
 from govbench.report.sections.rates import errors_in, interval_cell, is_measured
 from govbench.scoring.metrics import Rate, rates
 
