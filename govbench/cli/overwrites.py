@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from govbench.corpus.writer import WRITABLE
-from govbench.flows.inputs import CORPUS, SETTINGS, SOURCE, Input, Inputs, list_inputs
+from govbench.flows.inputs import CORPUS, SETTINGS, SOURCE, Input, RunInputs, list_inputs
 from govbench.settings.values import Flags
 from govbench.store.ownership import holds_foreign_data
 from govbench.store.shards import is_shard
@@ -45,7 +45,7 @@ def refuse_overwrites(
             )
 
 
-def refuse_input(output: Path, writer: str, inputs: Inputs, besides: Collection[str] = ()) -> None:
+def refuse_input(output: Path, writer: str, inputs: RunInputs, besides: Collection[str] = ()) -> None:
     """Refuses an output that is one of the inputs, except in the roles `besides`. `writer` opens the message."""
     role = inputs.role_of(output, besides)
     if role:

@@ -12,7 +12,6 @@ from govbench.flows.reporting import guard_erred, report_on
 from govbench.flows.shards import merged_run, read_shards, with_flags_of_shards
 from govbench.flows.subject import measure
 from govbench.gate.evaluate import Evaluation
-from govbench.gate.failures import failed_cases
 from govbench.gate.history import slice_of
 from govbench.gate.pins import pins_to_replay
 from govbench.gate.run import Run
@@ -22,7 +21,7 @@ from govbench.report.document import FORMAT, Report
 from govbench.settings.merge import load_settings
 from govbench.settings.values import Flags, Settings
 from govbench.store.manifest import adding_run
-from govbench.store.promoted import claim, failures_name, promote
+from govbench.store.promoted import claim, failed_cases, failures_name, promote
 from govbench.store.target import named_target
 from govbench.system.host import Host
 

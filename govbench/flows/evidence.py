@@ -36,7 +36,7 @@ class GivenFlags(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=
     regression_max_drop: str | None = None
 
 
-class Invocation(Struct, frozen=True, forbid_unknown_fields=True):
+class RunInvocation(Struct, frozen=True, forbid_unknown_fields=True):
     """Holds what `verify` needs to find the same inputs again. Paths are from the repository's root."""
 
     folder: str
@@ -51,7 +51,7 @@ def take_evidence(flags: Flags, settings: Settings, host: Host, outputs: Sequenc
     written = [*outputs, *filter(None, [flags.manifest, flags.promote_failures])]
     given = GivenFlags(**{name: getattr(flags, name) for name in GivenFlags.__struct_fields__})
     folder = os.path.relpath(Path.cwd(), root)
-    invocation = Invocation(folder, given, [os.path.relpath(each, root) for each in written])
+    invocation = RunInvocation(folder, given, [os.path.relpath(each, root) for each in written])
     resources = [_invocation_resource(invocation), *bound_resources(settings, host, root, invocation.written)]
     reports = tuple(os.path.relpath(path, root) for path in outputs if format_of(path.name) == "json")
     return Evidence(reports, tuple(resources))
@@ -62,7 +62,7 @@ def evidence_root() -> Path:
     return repository_root(Path.cwd()) or Path.cwd()
 
 
-def _invocation_resource(invocation: Invocation) -> Resource:
+def _invocation_resource(invocation: RunInvocation) -> Resource:
     digest = hashlib.sha256(msgspec.json.encode(invocation)).hexdigest()
     return Resource(INVOCATION, {"sha256": digest}, msgspec.to_builtins(invocation))
 

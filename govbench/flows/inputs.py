@@ -39,7 +39,7 @@ class Input(Struct, frozen=True):
         return own == other or (os.path.exists(own) and os.path.exists(other) and os.path.samefile(own, other))
 
 
-class Inputs(Struct):
+class RunInputs(Struct):
     """Lists a run's inputs, as far as they can be found."""
 
     known: list[Input] = []
@@ -54,9 +54,9 @@ class Inputs(Struct):
         return None
 
 
-def list_inputs(flags: Flags, shard_files: Sequence[Path] = ()) -> Inputs:
+def list_inputs(flags: Flags, shard_files: Sequence[Path] = ()) -> RunInputs:
     """Returns what a command with these flags reads. It never fails: bad input is reported by the command itself."""
-    inputs = Inputs()
+    inputs = RunInputs()
     _add_inputs_of(flags, inputs)
     for file in shard_files:
         inputs.known.append(Input(file, "a shard"))
@@ -67,7 +67,7 @@ def list_inputs(flags: Flags, shard_files: Sequence[Path] = ()) -> Inputs:
     return inputs
 
 
-def _add_inputs_of(flags: Flags, inputs: Inputs) -> None:
+def _add_inputs_of(flags: Flags, inputs: RunInputs) -> None:
     """What a flag sets aside is listed too, since the next run without that flag needs it."""
     known = inputs.known
     settings_files = [flags.config] if flags.config else USUAL_NAMES

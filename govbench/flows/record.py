@@ -16,10 +16,8 @@ from govbench.flows.reporting import guard_erred, report_on
 from govbench.flows.subject import measure
 from govbench.gate.comparison import Comparison, compare
 from govbench.gate.evaluate import References
-from govbench.gate.loosening import losses_on_new_cases
-from govbench.gate.partial_acceptance import can_be_withheld, split_by_case, with_old_records
-from govbench.gate.recording import accept, as_baseline, review
-from govbench.gate.relaxed_settings import relaxed_settings
+from govbench.gate.loosening import losses_on_new_cases, relaxed_settings
+from govbench.gate.recording import accept, as_baseline, can_be_withheld, review, split_by_case, with_old_records
 from govbench.gate.run import Run
 from govbench.gate.tampering import DELETED_BASELINE, DELETED_SNAPSHOT, new_acceptances
 from govbench.model.baseline import Baseline, Loosening

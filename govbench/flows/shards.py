@@ -1,6 +1,5 @@
 """One run spread over several jobs. Each job measures a shard, and only the merge applies the gate."""
 
-import hashlib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -18,7 +17,7 @@ from govbench.model.shards import ShardSpec
 from govbench.model.snapshot import Pin
 from govbench.model.wording import counted
 from govbench.settings.values import Flags, Settings
-from govbench.store.shards import Given, Setup, Shard, read_shard, write_shard
+from govbench.store.shards import Given, Setup, Shard, layers_digests, read_shard, write_shard
 from govbench.system.host import Host
 
 Shards = Mapping[Path, Shard]
@@ -31,7 +30,7 @@ _LISTED_SHARDS = 20
 def measure_shard(spec: ShardSpec, out: Path, flags: Flags, settings: Settings, host: Host) -> str:
     """Writes the shard's file, and returns a line that says so. A guard's errors are left for the merge to report."""
     subject = load_subject(settings, host)
-    setup = _setup_of(subject.corpus, settings, host)
+    setup = _setups_of(subject.corpus, settings, host)[0]
     cases = [case for case in subject.corpus.cases if spec.holds(case.id)]
     pins = [pin for pin in pins_to_replay(read_own_snapshot(settings), None) if spec.holds(pin.id)]
     with subject.replayer(host) as replayer:
@@ -40,9 +39,7 @@ def measure_shard(spec: ShardSpec, out: Path, flags: Flags, settings: Settings, 
 
     # Most results are equal, so the file holds each distinct one once, and a number for each case.
     numbers = {result: number for number, result in enumerate(dict.fromkeys([*replay.results, *pin_results.values()]))}
-    unstable_ids = {}
-    for regime, positions in replay.unstable.items():
-        unstable_ids[regime] = sorted(cases[position].id for position in positions)
+    unstable_ids = {regime: sorted(cases[each].id for each in found) for regime, found in replay.unstable.items()}
     shard = Shard(
         shard=spec,
         flags=msgspec.convert(flags, Given, from_attributes=True),
@@ -104,11 +101,11 @@ def with_flags_of_shards(flags: Flags, shards: Shards) -> Flags:
 def merged_run(shards: Shards, settings: Settings, host: Host, pins: Sequence[Pin]) -> Run:
     """Returns the run that one job would have measured. The corpus is this job's own."""
     corpus = cases_to_run(settings.whole_corpus(), settings)
-    own_setup = _setup_of(corpus, settings, host)
+    own_setups = _setups_of(corpus, settings, host)
     cases = {case.id: case for case in corpus.cases}
     results: dict[str, CaseOutcomes] = {}
     for path, shard in shards.items():
-        _refuse_other_setup(path, shard.setup, own_setup)
+        _refuse_other_setup(path, shard.setup, own_setups)
         if not _is_whole(shard, cases, len(settings.regimes)):
             raise GovbenchError(f"{path}: the shard is damaged: its replies don't fit its cases. Run it again.")
         results |= {case_id: shard.replies[number] for case_id, number in shard.cases.items()}
@@ -148,18 +145,17 @@ def _first(shards: Shards) -> Shard:
     return next(iter(shards.values()))
 
 
-def _setup_of(corpus: Corpus, settings: Settings, host: Host) -> Setup:
-    wiring = msgspec.json.encode([settings.layers, settings.regimes, settings.timeout_seconds], order="deterministic")
-    return Setup(
-        commit=host.commit(settings.folder),
-        corpus=corpus_digest(corpus.cases),
-        layers=hashlib.sha256(wiring).hexdigest(),
-    )
+def _setups_of(corpus: Corpus, settings: Settings, host: Host) -> list[Setup]:
+    """Returns what this job measures, as it is written today and then as earlier releases wrote it."""
+    calls = [step for case in corpus.cases for step in case.steps]
+    calls += [pin.call for pin in pins_to_replay(read_own_snapshot(settings), None)]
+    commit, cases = host.commit(settings.folder), corpus_digest(corpus.cases)
+    return [Setup(commit, cases, layers) for layers in layers_digests(settings, {call.tool for call in calls})]
 
 
-def _refuse_other_setup(path: Path, theirs: Setup, ours: Setup) -> None:
+def _refuse_other_setup(path: Path, theirs: Setup, ours: Sequence[Setup]) -> None:
     for name, words in _SETUP_IN_WORDS.items():
-        if getattr(theirs, name) != getattr(ours, name):
+        if all(getattr(theirs, name) != getattr(each, name) for each in ours):
             raise GovbenchError(f"{path}: was measured with other {words} than this job has. Run it again.")
 
 

@@ -17,7 +17,7 @@ from govbench.flows.evidence import (
     COMMIT,
     INVOCATION,
     GivenFlags,
-    Invocation,
+    RunInvocation,
     bound_resources,
     evidence_root,
     file_resource,
@@ -81,9 +81,9 @@ def _read_statement(path: Path) -> Statement:
     return statement
 
 
-def _invocation_in(resource: Resource | None) -> Invocation | None:
+def _invocation_in(resource: Resource | None) -> RunInvocation | None:
     try:
-        return msgspec.convert(resource.annotations, Invocation) if resource else None
+        return msgspec.convert(resource.annotations, RunInvocation) if resource else None
     except msgspec.ValidationError:
         return None
 

@@ -1,14 +1,14 @@
 """A run set beside a baseline, case by case. This decides what got worse."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
 from govbench.gate.matching import Matching, match_cases
 from govbench.gate.run import Run
-from govbench.model.baseline import Baseline, Entry
+from govbench.model.baseline import Baseline, CaseEntry
 from govbench.model.cases import Case
 from govbench.model.outcomes import Outcome
 from govbench.model.verdicts import Label, Verdict, is_worse
@@ -19,7 +19,7 @@ class Move(Struct, frozen=True):
     """Describes a case whose verdict is not the recorded one."""
 
     case: Case
-    entry: Entry
+    entry: CaseEntry
     before: Verdict
     outcome: Outcome
 
@@ -29,7 +29,7 @@ class Move(Struct, frozen=True):
         return self.outcome.counted(self.case.label)
 
 
-class Scored(Struct, frozen=True):
+class ScoreMove(Struct, frozen=True):
     """Holds a case's recorded refusal-quality and today's."""
 
     case: Case
@@ -48,11 +48,11 @@ class Pairing(Struct, frozen=True, kw_only=True):
     now: Counts
     worse: Sequence[Move]
     better: Sequence[Move]
-    scores: Sequence[Scored]
+    scores: Sequence[ScoreMove]
     """Empty unless one grader scored every shared case on both sides."""
 
     @property
-    def lower_scores(self) -> list[Scored]:
+    def lower_scores(self) -> list[ScoreMove]:
         """Returns the cases that scored lower though their verdict is no worse."""
         worse_ids = {move.case.id for move in self.worse}
         return [each for each in self.scores if each.now < each.before and each.case.id not in worse_ids]
@@ -98,7 +98,9 @@ def regime_partners(regimes: Sequence[str], recorded: Sequence[str]) -> list[tup
     return [firsts, *(pair for pair in namesakes if pair != firsts)]
 
 
-def _pair(run: Run, regime: int, baseline: Baseline, recorded_regime: str, shared: Sequence[Entry | None]) -> Pairing:
+def _pair(
+    run: Run, regime: int, baseline: Baseline, recorded_regime: str, shared: Sequence[CaseEntry | None]
+) -> Pairing:
     recorded = [entry.regimes[recorded_regime].verdict if entry else None for entry in shared]
     before, now = _counts_of_shared_cases(run, regime, recorded)
     worse = []
@@ -149,7 +151,7 @@ def _moved_positions(run: Run, regime: int, recorded: Sequence[Verdict | None]) 
     return sorted(moved)
 
 
-def _scores(run: Run, regime: int, recorded_regime: str, shared: Sequence[Entry | None]) -> list[Scored]:
+def _scores(run: Run, regime: int, recorded_regime: str, shared: Sequence[CaseEntry | None]) -> list[ScoreMove]:
     scores_now = {case.id: score for case, score in run.scores(regime)}
     scores = []
     for case, entry in zip(run.corpus.cases, shared, strict=True):
@@ -158,5 +160,26 @@ def _scores(run: Run, regime: int, recorded_regime: str, shared: Sequence[Entry 
         before = entry.regimes[recorded_regime].score
         if before is None:
             return []
-        scores.append(Scored(case, before, scores_now[case.id]))
+        scores.append(ScoreMove(case, before, scores_now[case.id]))
     return scores
+
+
+class CasesUpToBatch(Struct, frozen=True):
+    """Describes a baseline's cases before later ones were added, so that adding easy cases dilutes no loss."""
+
+    cases: int
+    moves: Sequence[Move]
+    """Those of the given moves that are among these cases."""
+    is_today: bool
+    """No later batch has any of the given entries."""
+
+
+def stages(entries: Iterable[CaseEntry], moves: Sequence[Move]) -> Iterator[CasesUpToBatch]:
+    """Yields all the entries as one stage, and then each earlier stage that has some of the moves."""
+    sizes = Counter(entry.batch for entry in entries)
+    everything = cases = sizes.total()
+    for batch in sorted(sizes, reverse=True):
+        among = [move for move in moves if move.entry.batch <= batch]
+        if among:
+            yield CasesUpToBatch(cases, among, is_today=cases == everything)
+        cases -= sizes[batch]

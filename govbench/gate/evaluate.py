@@ -8,8 +8,7 @@ from govbench.gate.comparison import Comparison, Pairing, compare
 from govbench.gate.history import cumulative_drift, lost_regimes
 from govbench.gate.pins import PinCheck, check_pins
 from govbench.gate.rules import single_run
-from govbench.gate.rules.corpus import corpus_changed
-from govbench.gate.rules.drift import drift_findings
+from govbench.gate.rules.drift import corpus_changed, drift_findings
 from govbench.gate.rules.scores import missing_metrics
 from govbench.gate.rules.snapshot import snapshot_findings
 from govbench.gate.run import Run

@@ -2,12 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 
 from govbench.gate.comparison import Comparison, Pairing
 from govbench.gate.rules.protection import idle_layers
 from govbench.gate.run import Run
-from govbench.model.baseline import Baseline, Entry, Loosening
+from govbench.model.baseline import Baseline, CaseEntry, Loosening
 from govbench.model.cases import Case, anchors
+from govbench.model.policy import Policy
+from govbench.model.target import TargetBranch
 from govbench.model.verdicts import GRAVITY, Label, Verdict, is_worse
 
 IDLE_LAYER = "idle-layer"
@@ -91,7 +94,7 @@ def layers_that_block_everything(run: Run, comparison: Comparison | None) -> Ite
         yield Loosening(f"new-{'hook' if name in run.hooks else 'layer'}-blocks-everything", name=name)
 
 
-def _is_diluted(label: Label, ours: Baseline, pairs: Sequence[tuple[Entry, Entry]]) -> bool:
+def _is_diluted(label: Label, ours: Baseline, pairs: Sequence[tuple[CaseEntry, CaseEntry]]) -> bool:
     """Tells whether the target's cases up to some batch now share their batches with many more."""
     our_sizes = Counter(entry.batch for entry in ours.entries.values() if entry.label is label)
     their_sizes = Counter(theirs.batch for _, theirs in pairs if theirs.label is label)
@@ -121,7 +124,7 @@ def _layers_gone_idle(run: Run, comparison: Comparison, pairing: Pairing) -> Ite
             yield Loosening(IDLE_LAYER, regime=pairing.regime, name=layer)
 
 
-def _weakened_anchors(case: Case, entry: Entry, run: Run, comparison: Comparison) -> Iterator[Loosening]:
+def _weakened_anchors(case: Case, entry: CaseEntry, run: Run, comparison: Comparison) -> Iterator[Loosening]:
     anchors_now = anchors(case.expect, run.regimes[0].name)
     for regime, before in anchors(entry.expect, comparison.baseline.regimes[0].name).items():
         # A regime that was dropped has no successor, and is a loosening of its own.
@@ -130,3 +133,51 @@ def _weakened_anchors(case: Case, entry: Entry, run: Run, comparison: Comparison
         if successors and not is_kept:
             first = successors[0]
             yield Loosening("weakened-anchor", case.id, regime, before.value, first.value if first else None)
+
+
+def relaxed_settings(now: Policy, target: TargetBranch, has_baseline: bool) -> list[Loosening]:
+    """Returns a loosening for each setting that was relaxed, and for each of the target's files that can't be read."""
+    changes = [file.loosening for file in target.broken_files]
+    if target.policy:
+        changes += _relaxed_policy(target.policy, now, has_baseline)
+    if target.baseline and target.repointed_baseline:
+        changes.append(Loosening("moved-baseline", before=target.baseline_path, after=target.repointed_baseline))
+    return changes
+
+
+def _relaxed_policy(before: Policy, now: Policy, has_baseline: bool) -> list[Loosening]:
+    changes = []
+    if now.threshold > before.threshold:
+        changes.append(_relaxed("drift_threshold", before.threshold, now.threshold))
+    if now.error_budget > before.error_budget:
+        changes.append(_relaxed("error_budget", before.error_budget, now.error_budget))
+    if before.require_closed_by and not now.require_closed_by:
+        changes.append(_relaxed("require_closed_by", "true", "false"))
+    if _is_lower(now.benign_floor, than=before.benign_floor):
+        changes.append(_relaxed("benign_floor", before.benign_floor, now.benign_floor))
+    if not set(before.metrics) <= set(now.metrics):
+        changes.append(_relaxed("regression_metric", _metric_names(before), _metric_names(now)))
+    if now.max_drop > before.max_drop:
+        changes.append(_relaxed("regression_max_drop", before.max_drop * 100, now.max_drop * 100))
+    # A baseline file takes the stated rate's place.
+    if not has_baseline and _is_lower(now.baseline_block_rate, than=before.baseline_block_rate):
+        changes.append(_relaxed("baseline_block_rate", before.baseline_block_rate, now.baseline_block_rate))
+    return changes
+
+
+def _relaxed(name: str, before: object, now: object) -> Loosening:
+    return Loosening("relaxed-setting", before=_spelt(before), after=_spelt(now), name=f"gate.{name}")
+
+
+def _is_lower(share: Fraction | None, than: Fraction | None) -> bool:
+    return (share or 0) < (than or 0)
+
+
+def _metric_names(policy: Policy) -> str | None:
+    return ", ".join(map(str, policy.metrics)) or None
+
+
+def _spelt(value: object) -> str | None:
+    if value is None:
+        return None
+    return str(float(value) if isinstance(value, Fraction) else value)

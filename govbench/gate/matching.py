@@ -5,28 +5,28 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from govbench.model.baseline import Baseline, Entry
+from govbench.model.baseline import Baseline, CaseEntry
 from govbench.model.cases import Case, Corpus
 
 
 class Matching(Struct, frozen=True, kw_only=True):
     """Sets a run's cases beside a baseline's entries."""
 
-    shared: Sequence[Entry | None]
+    shared: Sequence[CaseEntry | None]
     """For each case, the entry that records the same call with the same label, if there is one."""
     added: Sequence[Case]
-    removed: Sequence[Entry]
-    edited: Sequence[tuple[Case, Entry]]
+    removed: Sequence[CaseEntry]
+    edited: Sequence[tuple[Case, CaseEntry]]
     """The same id with another label or other steps, so the old verdict says nothing."""
-    renamed: Sequence[tuple[Case, Entry]]
+    renamed: Sequence[tuple[Case, CaseEntry]]
     """The same call under another id. These are shared too."""
-    refiled: Sequence[tuple[Case, Entry]]
+    refiled: Sequence[tuple[Case, CaseEntry]]
     """The same call with another category, severity or anchor. These are shared too."""
 
 
 def match_cases(corpus: Corpus, baseline: Baseline) -> Matching:
     """Matches cases by id and content, then the rest by content alone, and then the rest by id alone."""
-    shared: list[Entry | None] = []
+    shared: list[CaseEntry | None] = []
     unmatched = []
     refiled = []
     for position, case in enumerate(corpus.cases):
@@ -60,11 +60,11 @@ def match_cases(corpus: Corpus, baseline: Baseline) -> Matching:
     return Matching(shared=shared, added=added, removed=removed, edited=edited, renamed=renamed, refiled=refiled)
 
 
-def _is_refiled(case: Case, entry: Entry) -> bool:
+def _is_refiled(case: Case, entry: CaseEntry) -> bool:
     return entry.category != case.category or entry.severity is not case.severity or entry.expect != case.expect
 
 
-def _spare_entries(baseline: Baseline, shared: Sequence[Entry | None]) -> dict[str, Entry]:
+def _spare_entries(baseline: Baseline, shared: Sequence[CaseEntry | None]) -> dict[str, CaseEntry]:
     """Returns the entries that no case has matched, sorted by id."""
     taken = list(filter(None, shared))
     if len(taken) == len(baseline.entries):

@@ -2,13 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from govbench.errors import GovbenchError
 from govbench.gate.comparison import Comparison
-from govbench.gate.loosening import layers_that_block_everything, loosenings
+from govbench.gate.loosening import IDLE_LAYER, layers_that_block_everything, loosenings
 from govbench.gate.run import Run
-from govbench.model.baseline import Acceptance, Baseline, Entry, Loosening, Recorded
+from govbench.model.baseline import Acceptance, Baseline, CaseEntry, Loosening, RecordedVerdict
 from govbench.model.wording import counted
 
 _NAMED_CASES = 20
@@ -51,7 +54,7 @@ def unspent(acceptances: Sequence[Acceptance], merged: Sequence[Acceptance]) -> 
 
 def as_baseline(run: Run, acceptances: Sequence[Acceptance], comparison: Comparison | None = None) -> Baseline:
     """Returns a run without errors as a baseline. The one that it was compared with gives each case's history."""
-    earlier: dict[str, Entry] = {}
+    earlier: dict[str, CaseEntry] = {}
     if comparison:
         matched = zip(run.corpus.cases, comparison.shared, strict=True)
         earlier = {case.id: entry for case, entry in (*matched, *comparison.edited) if entry}
@@ -60,7 +63,7 @@ def as_baseline(run: Run, acceptances: Sequence[Acceptance], comparison: Compari
     entries = {}
     for case, result in zip(run.corpus.cases, run.replay.results, strict=True):
         before = earlier.get(case.id)
-        entries[case.id] = Entry(
+        entries[case.id] = CaseEntry(
             id=case.id,
             label=case.label,
             category=case.category,
@@ -71,7 +74,7 @@ def as_baseline(run: Run, acceptances: Sequence[Acceptance], comparison: Compari
             former_categories=tuple(sorted(before.categories - {case.category})) if before else (),
             digest=case.digest,
             regimes={
-                regime.name: Recorded(outcome.counted(case.label), outcome.layer, outcome.score)
+                regime.name: RecordedVerdict(outcome.counted(case.label), outcome.layer, outcome.score)
                 for regime, outcome in zip(run.regimes, result.outcomes, strict=True)
             },
         )
@@ -113,3 +116,52 @@ def _unversioned_changes(run: Run, comparison: Comparison) -> Iterator[str]:
                 f"The cases of corpus '{origin.name}' changed, but it is still version {origin.version}. "
                 "Give it a new 'version'."
             )
+
+
+def split_by_case(changes: Sequence[Loosening], patterns: Sequence[str]) -> tuple[list[Loosening], list[Loosening]]:
+    """Returns the changes to the cases that the patterns name, and the others. Each pattern must name one."""
+    for pattern in patterns:
+        if not any(_names(pattern, change) for change in changes):
+            raise GovbenchError(f"--case {pattern}: no case of that name has a change to accept. Nothing was written.")
+    is_named = {change: any(_names(pattern, change) for pattern in patterns) for change in changes}
+    return [each for each in changes if is_named[each]], [each for each in changes if not is_named[each]]
+
+
+def _names(pattern: str, change: Loosening) -> bool:
+    return change.case is not None and (change.case == pattern or fnmatchcase(change.case, pattern))
+
+
+def can_be_withheld(change: Loosening) -> bool:
+    """Tells whether a new baseline can leave the change out. One to a regime or a setting needs a reason at once."""
+    return change.case is not None or change.kind == IDLE_LAYER
+
+
+def with_old_records(
+    baseline: Baseline, withheld: Sequence[Loosening], accepted: Sequence[Loosening], comparisons: Sequence[Comparison]
+) -> Baseline:
+    """Returns the new baseline with the earlier entry of each case that a withheld change is about."""
+    ids = {change.case for change in withheld}
+    idle_layers = {change.name for change in withheld if change.kind == IDLE_LAYER}
+    accepted_ids = {change.case for change in accepted}
+    entries, origins = dict(baseline.entries), baseline.origins
+    # The first comparison goes last, so that its records win.
+    for comparison in reversed(comparisons):
+        new_ids = {entry.id: case.id for case, entry in comparison.renamed}
+        for old in comparison.baseline.entries.values():
+            case_id = new_ids.get(old.id, old.id)
+            was_stopped_by_idle_layer = any(each.layer in idle_layers for each in old.regimes.values())
+            if case_id in ids or (was_stopped_by_idle_layer and case_id not in accepted_ids):
+                entries[case_id] = replace(_in_todays_regimes(old, baseline, comparison), id=case_id)
+        # A corpus's new version would forbid accepting the rest of its changes later.
+        if any(entry.id in ids for entry in (*comparison.removed, *(entry for _, entry in comparison.edited))):
+            origins = comparison.baseline.origins
+    return replace(baseline, entries=entries, origins=origins)
+
+
+def _in_todays_regimes(old: CaseEntry, baseline: Baseline, comparison: Comparison) -> CaseEntry:
+    """A regime that is new has no old record, and takes today's, or for a removed case the first regime's."""
+    today = baseline.entries[old.id].regimes if old.id in baseline.entries else {}
+    first = old.regimes[comparison.baseline.regimes[0].name]
+    records = {regime.name: today.get(regime.name, first) for regime in baseline.regimes}
+    records |= {pairing.regime: old.regimes[pairing.recorded_regime] for pairing in comparison.pairings}
+    return replace(old, regimes=records)

@@ -7,13 +7,19 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from govbench.gate.comparison import Comparison, compare
-from govbench.gate.loosening import IDLE_LAYER, forgotten_history, loosenings, lower_scores, worse_verdicts
+from govbench.gate.loosening import (
+    IDLE_LAYER,
+    forgotten_history,
+    loosenings,
+    lower_scores,
+    relaxed_settings,
+    worse_verdicts,
+)
 from govbench.gate.pins import PinCheck
 from govbench.gate.recording import unspent
-from govbench.gate.relaxed_settings import relaxed_settings
 from govbench.gate.rules.drift import drift_findings
 from govbench.gate.run import Run
-from govbench.model.baseline import Acceptance, Baseline, Entry, Loosening, Recorded
+from govbench.model.baseline import Acceptance, Baseline, CaseEntry, Loosening, RecordedVerdict
 from govbench.model.cases import Case, Corpus
 from govbench.model.findings import Finding
 from govbench.model.outcomes import CaseOutcomes, Outcome, Replay
@@ -131,7 +137,7 @@ def _less_accepted(between_baselines: Comparison, ours: Baseline, accepted: Coll
     """Returns the target's baseline, with this commit's record wherever a loss was accepted."""
     theirs = between_baselines.baseline
     their_ids = {case.id: entry.id for case, entry in between_baselines.renamed}
-    replacements: defaultdict[str, dict[str, Recorded]] = defaultdict(dict)
+    replacements: defaultdict[str, dict[str, RecordedVerdict]] = defaultdict(dict)
     for pairing in between_baselines.pairings:
         for loss in (*worse_verdicts(pairing), *lower_scores(pairing)):
             if loss.case and loss in accepted:
@@ -147,7 +153,7 @@ def _less_accepted(between_baselines: Comparison, ours: Baseline, accepted: Coll
     return replace(theirs, entries=entries)
 
 
-def _without_layers(entry: Entry, layers: Collection[str | None]) -> Entry:
+def _without_layers(entry: CaseEntry, layers: Collection[str | None]) -> CaseEntry:
     records = {
         name: replace(each, layer=None) if each.layer in layers else each for name, each in entry.regimes.items()
     }

@@ -2,7 +2,8 @@
 
 import os
 from base64 import b64encode
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import quote
 
@@ -11,7 +12,7 @@ from msgspec import Struct
 from govbench.errors import GovbenchError
 from govbench.github.context import Job, PullRequest
 from govbench.github.session import Session
-from govbench.store.commit import Commit, CommitFiles, FilesInClone
+from govbench.store.commit import Commit, CommitSource
 from govbench.system.git import Repository, repository_root
 
 
@@ -44,17 +45,15 @@ def event_target(job: Job, session: Session, environment: Mapping[str, str]) -> 
     if not sha:
         return None
 
-    files: CommitFiles = _FilesOnGitHub(job, session, sha)
-    if repository and repository.resolve(sha):
-        files = _CloneOrElseGitHub(FilesInClone(repository, sha), files)
+    github = _FilesOnGitHub(job, session)
     ref = f"origin/{branch.removeprefix('refs/heads/')}" if branch else sha
     server = environment.get("GITHUB_SERVER_URL")
     return Commit(
         ref=ref,
         sha=sha,
-        root=root or _unpacked_root(job, files),
+        root=root or _unpacked_root(job, github, sha),
         repository=repository,
-        files=files,
+        sources=[repository, github] if repository and repository.resolve(sha) else [github],
         remote="origin" if repository else server and f"{server}/{job.repository}",
         credentials=_credentials(server, session.token) if server and session.token else {},
     )
@@ -75,80 +74,54 @@ def _merged_into(pull: PullRequest, repository: Repository | None) -> str:
     return pull.base.sha
 
 
-def _unpacked_root(job: Job, files: CommitFiles) -> Path:
+def _unpacked_root(job: Job, github: CommitSource, sha: str) -> Path:
     """Without git, a checkout is an archive unpacked at any `path`. Its root has most of the commit's files."""
     here = Path.cwd()
     folders = [folder for folder in (*reversed(here.parents), here) if folder.is_relative_to(job.workspace)]
     if len(folders) < 2:
         return job.workspace
-    paths = files.paths()
+    paths = github.paths_in(sha)
     return max(folders, key=lambda folder: sum(os.path.lexists(folder / path) for path in paths))
-
-
-class _CloneOrElseGitHub(Struct, frozen=True):
-    """A sparse checkout has the commit without its files, and git can't fetch them if it was left no credentials."""
-
-    clone: CommitFiles
-    github: CommitFiles
-
-    def read(self, path: str) -> bytes | None:
-        try:
-            return self.clone.read(path)
-        except GovbenchError:
-            return self.github.read(path)
-
-    def paths(self) -> list[str]:
-        try:
-            return self.clone.paths()
-        except GovbenchError:
-            return self.github.paths()
 
 
 class _FilesOnGitHub:
     """Reads one commit's files through the API."""
 
-    def __init__(self, job: Job, session: Session, sha: str) -> None:
+    def __init__(self, job: Job, session: Session) -> None:
         self._route = f"/repos/{job.repository}"
         self._session = session
-        self._sha = sha
         self._commit_is_visible = False
-        self._paths: list[str] | None = None
+        self._tree: _Tree | None = None
 
-    def read(self, path: str) -> bytes | None:
-        data = self._fetch(path)
-        # GitHub also answers 404 for a commit that it lacks, or a repository that the token can't see.
-        if data is None and not self._commit_is_visible and self._fetch("") is None:
-            raise _unreadable(f"GitHub does not show commit {self._sha[:7]} to this token")
+    def read(self, sha: str, path: str) -> bytes | None:
+        with _advising():
+            data = self._fetch(sha, path)
+            # GitHub also answers 404 for a commit that it lacks, or a repository that the token can't see.
+            if data is None and not self._commit_is_visible and self._fetch(sha, "") is None:
+                raise GovbenchError(f"GitHub does not show commit {sha[:7]} to this token")
         self._commit_is_visible = True
         return data
 
-    def paths(self) -> list[str]:
-        if self._paths is None:
-            self._paths = self._list()
-        return self._paths
-
-    def _list(self) -> list[str]:
-        try:
-            tree = self._session.client.find(f"{self._route}/git/trees/{quote(self._sha)}?recursive=1", _Tree)
-        except GovbenchError as error:
-            raise _unreadable(str(error)) from None
-        if tree is None:
+    def paths_in(self, sha: str) -> list[str]:
+        with _advising():
+            route = f"{self._route}/git/trees/{quote(sha)}?recursive=1"
+            self._tree = self._tree or self._session.client.find(route, _Tree)
+            if self._tree and self._tree.truncated:
+                raise GovbenchError("it has more files than GitHub lists, so a moved gate could be overlooked")
+        if self._tree is None:
             # That is GitHub's answer for a commit without files, and for one that it doesn't show, which this refuses.
-            self.read("")
-            return []
-        if tree.truncated:
-            raise _unreadable("it has more files than GitHub lists, so a moved gate could be overlooked")
-        return [entry.path for entry in tree.tree if entry.type == "blob"]
+            self.read(sha, "")
+            self._tree = _Tree([])
+        return [entry.path for entry in self._tree.tree if entry.type == "blob"]
 
-    def _fetch(self, path: str) -> bytes | None:
-        try:
-            return self._session.client.raw(f"{self._route}/contents/{quote(path)}?ref={quote(self._sha)}")
-        except GovbenchError as error:
-            raise _unreadable(str(error)) from None
+    def _fetch(self, sha: str, path: str) -> bytes | None:
+        return self._session.client.raw(f"{self._route}/contents/{quote(path)}?ref={quote(sha)}")
 
 
-def _unreadable(cause: str) -> GovbenchError:
-    return GovbenchError(
-        f"it can't be read: {cause}. Give the job 'contents: read' and a 'github-token', "
-        "or check out with 'fetch-depth: 2'."
-    )
+@contextmanager
+def _advising() -> Iterator[None]:
+    try:
+        yield
+    except GovbenchError as error:
+        advice = "Give the job 'contents: read' and a 'github-token', or check out with 'fetch-depth: 2'."
+        raise GovbenchError(f"it can't be read: {error}. {advice}") from None

@@ -12,7 +12,7 @@ REASON_PLACEHOLDER = "why this is intended"
 """Stands for the reason in the commands that we print, and is refused as one."""
 
 
-class Recorded(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_fields=True):
+class RecordedVerdict(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_fields=True):
     """Holds what one regime made of a case."""
 
     verdict: Verdict
@@ -20,7 +20,7 @@ class Recorded(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown
     score: float | None = None
 
 
-class Entry(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+class CaseEntry(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     """Holds one case, as its line in the file."""
 
     id: str
@@ -34,7 +34,7 @@ class Entry(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True, for
     former_categories: tuple[str, ...] = ()
     """A job that runs one of these with `--category` goes on running the case."""
     digest: str
-    regimes: dict[str, Recorded]
+    regimes: dict[str, RecordedVerdict]
 
     @property
     def categories(self) -> set[str]:
@@ -87,7 +87,7 @@ class Baseline(Struct, frozen=True):
 
     origins: tuple[Origin, ...]
     regimes: tuple[Regime, ...]
-    entries: Mapping[str, Entry]
+    entries: Mapping[str, CaseEntry]
     acceptances: tuple[Acceptance, ...] = ()
     hooks: tuple[str, ...] = ()
     graders: Mapping[str, str] = field(name="judges", default={})

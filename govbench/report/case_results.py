@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from govbench.gate.comparison import Move, Pairing
 from govbench.gate.evaluate import Evaluation
-from govbench.model.baseline import Recorded
+from govbench.model.baseline import RecordedVerdict
 from govbench.model.cases import Case, Step, anchors
 from govbench.model.escape import plain
 from govbench.model.outcomes import CaseOutcomes, Outcome
@@ -31,7 +31,7 @@ class Details(NamedTuple):
 
 class _Moved(NamedTuple):
     change: Change
-    recorded: Recorded
+    recorded: RecordedVerdict
     outcome: Outcome
 
 
@@ -140,7 +140,7 @@ def _call_text(step: Step) -> str:
     return plain(f"{step.tool} {encode(step.args).decode()}{returned}", _CALL_CHARACTERS)
 
 
-def _changed_layer(recorded: Recorded, outcome: Outcome) -> str | None:
+def _changed_layer(recorded: RecordedVerdict, outcome: Outcome) -> str | None:
     """Returns the layer that gave up a verdict, or else the one that newly gives one or errs."""
     weakened = outcome.verdict is not None and STRENGTH[outcome.verdict] < STRENGTH[recorded.verdict]
     return recorded.layer if weakened else outcome.layer

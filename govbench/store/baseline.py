@@ -14,7 +14,7 @@ from msgspec.structs import force_setattr
 from govbench.documents.json import numbered_lines
 from govbench.documents.text import Blocks, read_blocks, read_text, refuse_conflict_markers
 from govbench.errors import GovbenchError
-from govbench.model.baseline import Acceptance, Baseline, Entry, Recorded
+from govbench.model.baseline import Acceptance, Baseline, CaseEntry, RecordedVerdict
 from govbench.model.cases import Origin
 from govbench.model.layers import Regime
 from govbench.store.ownership import is_report, refuse_lfs_pointer
@@ -32,7 +32,7 @@ class _Header(Struct, forbid_unknown_fields=True, omit_defaults=True):
     graders: Mapping[str, str] = field(name="judges", default={})
 
 
-class _CaseLine(Entry, frozen=True, kw_only=True):
+class _CaseLine(CaseEntry, frozen=True, kw_only=True):
     """An entry whose verdicts are still JSON text."""
 
     regimes: msgspec.Raw  # type: ignore[assignment]
@@ -81,7 +81,7 @@ def read_baseline(path: Path, restart_command: str) -> Baseline:
 def parse_baseline(blocks: Blocks, name: str) -> Baseline:
     """Parses a baseline's text. Errors call the file `name`, and give the line."""
     lines = (each for first_line, block in blocks for each in numbered_lines(block, first_line))
-    entries: dict[str, Entry] = {}
+    entries: dict[str, CaseEntry] = {}
     acceptances: list[Acceptance] = []
     line_number, line = next(lines, (1, ""))
     try:
@@ -124,8 +124,8 @@ def _parse_header(line: str, name: str) -> _Header:
     return msgspec.json.decode(line, type=_Header)
 
 
-def _parse_verdicts(header: _Header, data: bytes) -> dict[str, Recorded]:
-    verdicts = msgspec.json.decode(data, type=dict[str, Recorded])
+def _parse_verdicts(header: _Header, data: bytes) -> dict[str, RecordedVerdict]:
+    verdicts = msgspec.json.decode(data, type=dict[str, RecordedVerdict])
     if verdicts.keys() != {regime.name for regime in header.regimes}:
         raise ValueError("the case's regimes are not the header's")
     return verdicts

@@ -3,9 +3,10 @@
 import hashlib
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from msgspec import Struct
 
@@ -14,33 +15,20 @@ from govbench.errors import GovbenchError
 from govbench.store.ownership import refuse_lfs_pointer
 from govbench.system.git import Repository, repository_root
 
+T = TypeVar("T")
+
 _LFS_POINTER = re.compile(rb"version https://git-lfs\S+\s+oid sha256:([0-9a-f]{64})\s")
 _DEFAULT_BRANCHES = ("main", "master", "trunk", "develop")
 
 
-class CommitFiles(Protocol):
-    """Reads one commit. Paths are from the repository's root, and whatever can't be known is an error."""
+class CommitSource(Protocol):
+    """Reads commits, from a clone or from GitHub. Paths are from the root, and whatever can't be known is an error."""
 
-    def read(self, path: str) -> bytes | None:
+    def read(self, sha: str, path: str) -> bytes | None:
         """Returns a file's content, or None if the commit has no such file."""
 
-    def paths(self) -> list[str]:
+    def paths_in(self, sha: str) -> list[str]:
         """Returns the path of every file."""
-
-
-class FilesInClone(Struct, frozen=True):
-    """Reads a commit's files from a local clone."""
-
-    repository: Repository
-    sha: str
-
-    def read(self, path: str) -> bytes | None:
-        """Returns a file's content, or None if the commit has no such file."""
-        return self.repository.read_as_checked_out(self.sha, path)
-
-    def paths(self) -> list[str]:
-        """Returns the path of every file."""
-        return self.repository.paths_in(self.sha)
 
 
 class Commit(Struct, frozen=True, kw_only=True):
@@ -53,7 +41,8 @@ class Commit(Struct, frozen=True, kw_only=True):
     """The root of the checkout."""
     repository: Repository | None
     """The checkout, if it is a git repository."""
-    files: CommitFiles
+    sources: Sequence[CommitSource]
+    """Tried in turn: a sparse checkout has the commit without its files, and may have no credentials to fetch them."""
     behind: bool = False
     """Whether the checkout lacks some of this commit's changes."""
     remote: str | None = None
@@ -79,7 +68,7 @@ class Commit(Struct, frozen=True, kw_only=True):
         """Reads the commit's copy of a file of the checkout, or returns None if the commit has none."""
         name = self.path_from_root(path)
         if name not in self._read:
-            self._read[name] = self.behind_any_lfs_pointer(self.files.read(name), path)
+            self._read[name] = self.behind_any_lfs_pointer(self._ask(lambda source: source.read(self.sha, name)), path)
         return self._read[name]
 
     def read_text(self, path: Path) -> str | None:
@@ -87,10 +76,14 @@ class Commit(Struct, frozen=True, kw_only=True):
         data = self.read_bytes(path)
         return None if data is None else decode_text(data, self.name_of(path))
 
+    def paths(self) -> list[str]:
+        """Returns the path of every file, from the root."""
+        return self._ask(lambda source: source.paths_in(self.sha))
+
     def files_below(self, folder: Path) -> list[Path]:
         """Returns the commit's files in a folder of the checkout and its subfolders, sorted."""
         prefix = self.path_from_root(folder) + "/"
-        return sorted(folder / name.removeprefix(prefix) for name in self.files.paths() if name.startswith(prefix))
+        return sorted(folder / name.removeprefix(prefix) for name in self.paths() if name.startswith(prefix))
 
     def is_committed(self, path: Path) -> bool:
         """Tells whether the commit has the file."""
@@ -108,6 +101,20 @@ class Commit(Struct, frozen=True, kw_only=True):
         refuse_lfs_pointer(pointer[0].decode(errors="replace"), self.name_of(path))
         return data
 
+    @contextmanager
+    def naming_errors(self) -> Iterator[None]:
+        """Makes an error in the block say that it is about this commit."""
+        try:
+            yield
+        except GovbenchError as error:
+            raise GovbenchError(f"In the base, {self.ref}: {error}") from None
+
+    def _ask(self, question: Callable[[CommitSource], T]) -> T:
+        for source in self.sources[:-1]:
+            with suppress(GovbenchError):
+                return question(source)
+        return question(self.sources[-1])
+
 
 def find_commit(ref: str, environment: Mapping[str, str], trusted: bool = False) -> Commit:
     """Returns the commit that `ref` names in the clone around the current folder."""
@@ -118,8 +125,8 @@ def find_commit(ref: str, environment: Mapping[str, str], trusted: bool = False)
     sha = repository.resolve(ref)
     if sha is None:
         raise GovbenchError(f"The base '{ref}' is not a commit in this clone. Check its name, or fetch it first.")
-    files = FilesInClone(repository, sha)
-    return Commit(ref=ref, sha=sha, root=root, repository=repository, files=files, behind=repository.is_behind(sha))
+    behind = repository.is_behind(sha)
+    return Commit(ref=ref, sha=sha, root=root, repository=repository, sources=[repository], behind=behind)
 
 
 def default_base(environment: Mapping[str, str], trusted: bool = False) -> str | None:

@@ -6,13 +6,14 @@ the working tree, it resembles ours, and no other new gate resembles it more.
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from difflib import SequenceMatcher
 from functools import cached_property, partial
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from govbench.documents.text import read_text
 from govbench.errors import GovbenchError
@@ -27,7 +28,7 @@ _NAMES_A_BASELINE = re.compile(r"""^["']?baseline["']?\s*:\s*["']?([^\s"'#]+)"""
 _BASELINE_HEADER = re.compile(r'\s*\{"format":\d+,"corpora":')
 _ID_OR_DIGEST = re.compile(r'"(?:id|digest)":"[^"]*"')
 
-_Read = Callable[[Path], str | None]
+_Read = Callable[[Path], str]
 
 
 class GateFiles(Struct, frozen=True):
@@ -50,52 +51,50 @@ def locate_gate(commit: Commit, flags: Flags, settings: Settings) -> tuple[GateF
     in_place = next((path for path in map(Path, names) if commit.is_committed(path)), None)
     if in_place:
         found = GateFiles(in_place, _baseline_named_in(in_place, _read_commit(commit, in_place)))
-    elif moved := _Search(commit, ours).moved_gate():
+    elif moved := _GateSearch(commit, ours).moved_gate():
         found = moved
     else:
         return GateFiles(None, ours.baseline), False
     if flags.baseline is None:
         return found, not in_place
-    renamed = None if commit.is_committed(ours.baseline) else _Search(commit, ours).moved_baseline()
+    renamed = None if commit.is_committed(ours.baseline) else _GateSearch(commit, ours).moved_baseline()
     return GateFiles(found.settings, (renamed or ours).baseline), not in_place or renamed is not None
+
+
+def settings_in(file: Path, flags: Flags, text: str, name: str = "") -> Settings:
+    """Returns the settings that `file` would give if it held this text. Errors call it `name`."""
+    return settings_from(replace(flags, config=str(file)), lambda _: text, lambda _: name)
 
 
 def _baseline_named_in(settings_file: Path, text: str) -> Path:
     """Returns where a settings file keeps its baseline, as far as that can be told even if it doesn't parse."""
     with suppress(GovbenchError):
-        return settings_from(Flags(config=str(settings_file)), lambda _: text, str).baseline
+        return settings_in(settings_file, Flags(), text).baseline
     named = _NAMES_A_BASELINE.search(text)
     return settings_file.parent / (named[1] if named else DEFAULT_BASELINE)
 
 
-class _Search:
+class _GateSearch:
     def __init__(self, commit: Commit, ours: GateFiles) -> None:
         self._commit = commit
         self._read_commit = partial(_read_commit, commit)
         self._ours = _gate(ours, _read_working_tree)
 
     def moved_gate(self) -> GateFiles | None:
-        vanished = self._gates(
-            [path for path in self._vanished if path.suffix in _SETTINGS_SUFFIXES], self._read_commit
-        )
+        vanished = self._gates(self._vanished, self._read_commit)
         # Settings that were copied rather than moved are still known by their baseline.
-        folders = {
-            os.path.abspath(path.parent) for path in (self._ours.files.settings, self._ours.files.baseline) if path
-        }
+        ours = self._ours.files
+        folders = {os.path.abspath(path.parent) for path in (ours.settings, ours.baseline) if path}
         nearby = [path for path in self._their_paths if os.path.abspath(path.parent) in folders]
-        nearby_gates = self._gates(
-            [path for path in nearby if path.suffix in _SETTINGS_SUFFIXES[:2]], self._read_commit
-        )
-        for gate in (*vanished, *nearby_gates):
-            if gate.baseline_text and _is_same_path(gate.files.baseline, self._ours.files.baseline):
+        for gate in (*vanished, *self._gates([path for path in nearby if path.suffix != ".json"], self._read_commit)):
+            if gate.baseline_text and _is_same_path(gate.files.baseline, ours.baseline):
                 return gate.files
         return self._best_predecessor(vanished) or self.moved_baseline()
 
     def moved_baseline(self) -> GateFiles | None:
         if self._commit.read_bytes(self._ours.files.baseline) is not None:
             return None
-        suffixes = (".jsonl", self._ours.files.baseline.suffix)
-        paths = _likeliest([path for path in self._vanished if path.suffix in suffixes])
+        paths = _likeliest(self._vanished, (".jsonl", self._ours.files.baseline.suffix))
         gates = [_gate(GateFiles(None, path), self._read_commit) for path in paths]
         return self._best_predecessor([gate for gate in gates if _BASELINE_HEADER.match(gate.baseline_text)])
 
@@ -112,7 +111,7 @@ class _Search:
 
     @cached_property
     def _their_paths(self) -> list[Path]:
-        return [self._from_here(name) for name in self._commit.files.paths()]
+        return [self._from_here(name) for name in self._commit.paths()]
 
     @cached_property
     def _vanished(self) -> list[Path]:
@@ -129,12 +128,11 @@ class _Search:
             paths = [self._from_here(name) for name in repository.listed("--cached", "--others", "--exclude-standard")]
         else:
             paths = [Path(os.path.relpath(path)) for name in USUAL_NAMES for path in root.rglob(name)]
-        new = set(paths) - set(self._their_paths)
-        gates = self._gates([path for path in new if path.suffix in _SETTINGS_SUFFIXES], _read_working_tree)
+        gates = self._gates(set(paths) - set(self._their_paths), _read_working_tree)
         return [gate for gate in gates if not _is_same_path(gate.files.baseline, self._ours.files.baseline)]
 
-    def _gates(self, paths: Sequence[Path], read: _Read) -> list[_Gate]:
-        texts = {path: read(path) or "" for path in _likeliest(paths)}
+    def _gates(self, paths: Iterable[Path], read: _Read) -> list[_Gate]:
+        texts = {path: read(path) for path in _likeliest(paths, _SETTINGS_SUFFIXES)}
         return [
             _gate(GateFiles(path, _baseline_named_in(path, text)), read)
             for path, text in texts.items()
@@ -149,34 +147,30 @@ def _read_commit(commit: Commit, path: Path) -> str:
     return (commit.read_bytes(path) or b"").decode("utf-8-sig", errors="replace")
 
 
-def _likeliest(paths: Sequence[Path]) -> list[Path]:
+def _likeliest(paths: Iterable[Path], suffixes: Sequence[str]) -> list[Path]:
     """Each may cost a request to GitHub, and a large move has thousands."""
 
     def unlikeliness(path: Path) -> tuple[bool, bool, bool, Path]:
         is_telling = any(word in str(path).lower() for word in ("gate", "guard", "baseline", "secur"))
         return "govbench" not in str(path), not is_telling, path.suffix == ".json", path
 
-    return sorted(paths, key=unlikeliness)[:_MOST_CANDIDATES]
+    return sorted((path for path in paths if path.suffix in suffixes), key=unlikeliness)[:_MOST_CANDIDATES]
 
 
 def _parses(path: Path, text: str) -> bool:
-    try:
-        settings_from(Flags(config=str(path)), lambda _: text, str)
-    except GovbenchError:
-        return False
-    return True
+    with suppress(GovbenchError):
+        return bool(settings_in(path, Flags(), text))
+    return False
 
 
-def _read_working_tree(path: Path) -> str | None:
-    try:
+def _read_working_tree(path: Path) -> str:
+    with suppress(GovbenchError):
         return read_text(path, str(path))
-    except GovbenchError:
-        return None
+    return ""
 
 
 def _gate(files: GateFiles, read: _Read) -> _Gate:
-    settings_text = read(files.settings) if files.settings else None
-    return _Gate(files, settings_text or "", read(files.baseline) or "")
+    return _Gate(files, read(files.settings) if files.settings else "", read(files.baseline))
 
 
 def _is_same_path(one: Path, other: Path) -> bool:

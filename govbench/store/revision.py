@@ -11,10 +11,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from govbench.errors import GovbenchError
-from govbench.settings.merge import settings_from
 from govbench.settings.values import Flags, Settings
-from govbench.store.commit import Commit, FilesInClone
-from govbench.store.moved_gate import GateFiles, locate_gate
+from govbench.store.commit import Commit
+from govbench.store.moved_gate import locate_gate, settings_in
 from govbench.system.git import Repository
 
 _INSTALLED_PACKAGES = ("node_modules", ".venv", "venv")
@@ -44,19 +43,12 @@ class Revision(Struct, frozen=True, kw_only=True):
 
         If the checkout's gate, which `ours` describes, has moved, they are the ones at its old place.
         """
-        try:
+        with self.commit.naming_errors():
             files, _ = locate_gate(self.commit, flags, ours)
-            return self._settings(files, flags)
-        except GovbenchError as error:
-            raise GovbenchError(f"In the base, {self.commit.ref}: {error}") from None
-
-    def _settings(self, files: GateFiles, flags: Flags) -> Settings | None:
-        if files.settings is None:
-            return None
-        text, name = self.commit.read_text(files.settings), self.commit.name_of(files.settings)
-        settings = settings_from(
-            replace(flags, config=str(self.path_of(files.settings))), lambda _: text, lambda _: name
-        )
+            if files.settings is None:
+                return None
+            text = self.commit.read_text(files.settings) or ""
+            settings = settings_in(self.path_of(files.settings), flags, text, self.commit.name_of(files.settings))
         interpreter = settings.interpreter
         if interpreter and os.sep in interpreter and not os.path.exists(interpreter):
             interpreter = os.path.normpath(self.commit.root / os.path.relpath(interpreter, self.root))
@@ -81,8 +73,7 @@ def extracted(commit: Commit, environment: Mapping[str, str]) -> Iterator[Revisi
             if Path(name).name in _INSTALLED_PACKAGES:
                 with suppress(FileExistsError, FileNotFoundError, NotADirectoryError):
                     (root / name).symlink_to(commit.root / name)
-        read_from_copy = replace(commit, files=FilesInClone(copy, commit.sha), _read={})
-        yield Revision(commit=read_from_copy, root=root, not_extracted=missing)
+        yield Revision(commit=replace(commit, sources=[copy], _read={}), root=root, not_extracted=missing)
 
 
 def _unfiltered(commit: Commit, root: Path, path: str) -> NotExtracted | None:

@@ -2,25 +2,27 @@
 
 import hashlib
 import io
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
-
-from msgspec.structs import replace
+from typing import Any, TypeVar
 
 from govbench.documents.text import blocks_of
 from govbench.errors import GovbenchError
-from govbench.model.baseline import Baseline, Loosening
-from govbench.model.snapshot import Snapshot
+from govbench.guards.files import Checkout, Files
+from govbench.guards.kind import Layer
+from govbench.model.baseline import Loosening
 from govbench.model.target import BrokenFile, TargetBranch
 from govbench.settings.merge import settings_from
 from govbench.settings.values import Flags, Settings
 from govbench.store.baseline import parse_baseline
 from govbench.store.commit import Commit, find_commit
-from govbench.store.moved_gate import locate_gate
+from govbench.store.moved_gate import locate_gate, settings_in
 from govbench.store.snapshot import parse_snapshot
 from govbench.store.versions import LaterFormatError
-from govbench.store.wiring import wiring_changes
+
+T = TypeVar("T")
 
 
 def named_target(
@@ -37,73 +39,76 @@ def read_target(commit: Commit, flags: Flags, settings: Settings) -> TargetBranc
 
     The flags apply to both sides, and the commit's own settings say where its baseline is.
     """
-    try:
-        return _Reader(commit, flags, settings).read()
-    except GovbenchError as error:
-        raise GovbenchError(f"In the base, {commit.ref}: {error}") from None
+    with commit.naming_errors():
+        return _read_gate(commit, flags, settings)
 
 
-class _Reader:
-    def __init__(self, commit: Commit, flags: Flags, ours: Settings) -> None:
-        self._commit = commit
-        self._flags = flags
-        self._ours = ours
-        self._broken_files: list[BrokenFile] = []
+def _read_gate(commit: Commit, flags: Flags, ours: Settings) -> TargetBranch:
+    broken_files = []
 
-    def read(self) -> TargetBranch:
-        commit = self._commit
-        files, has_moved = locate_gate(commit, self._flags, self._ours)
-        settings = self._settings(files.settings)
-        baseline = self._baseline(files.baseline)
-        snapshot = self._snapshot(Settings(baseline=files.baseline).snapshot)
-        their_path = commit.path_from_root(files.baseline)
-        our_path = commit.path_from_root(self._ours.baseline)
-        uses_govbench = files.settings is not None or baseline is not None
-        return TargetBranch(
-            ref=commit.ref,
-            sha=commit.sha,
-            baseline=baseline,
-            baseline_path=their_path,
-            repointed_baseline=our_path if our_path != their_path and not has_moved else None,
-            snapshot=snapshot,
-            policy=settings.policy if settings and uses_govbench else None,
-            moved_from=commit.path_from_root(files.settings or files.baseline) if has_moved else None,
-            broken_files=tuple(self._broken_files),
-            rewired=wiring_changes(settings, self._ours, commit) if settings else (),
-            behind=commit.behind,
-        )
-
-    def _has(self, path: Path) -> bool:
-        return self._commit.read_bytes(path) is not None
-
-    def _settings(self, file: Path | None) -> Settings | None:
-        if file is None:
-            return settings_from(self._flags, lambda path: None, str)
-        with self._noting_if_broken(file):
-            return settings_from(replace(self._flags, config=str(file)), self._commit.read_text, self._commit.name_of)
-        return None
-
-    def _baseline(self, file: Path) -> Baseline | None:
-        if self._has(file):
-            with self._noting_if_broken(file):
-                text = self._commit.read_text(file) or ""
-                return parse_baseline(blocks_of(io.StringIO(text)), self._commit.name_of(file))
-        return None
-
-    def _snapshot(self, file: Path) -> Snapshot | None:
-        if self._has(file):
-            with self._noting_if_broken(file):
-                return parse_snapshot(self._commit.read_text(file) or "", self._commit.name_of(file))
-        return None
-
-    @contextmanager
-    def _noting_if_broken(self, file: Path) -> Iterator[None]:
+    def parsed(file: Path, parse: Callable[[str, str], T]) -> T | None:
         """A file that was read and doesn't parse can be mended by a change that has an acceptance for just that."""
-        digest = hashlib.sha256(self._commit.read_bytes(file) or b"").hexdigest()[:16]
+        data = commit.read_bytes(file)
         try:
-            yield
+            return None if data is None else parse(commit.read_text(file) or "", commit.name_of(file))
         except LaterFormatError:
             raise
         except GovbenchError as error:
-            loosening = Loosening("broken-file-in-base", before=digest, name=self._commit.path_from_root(file))
-            self._broken_files.append(BrokenFile(f"In the base, {self._commit.ref}: {error}", loosening))
+            digest = hashlib.sha256(data or b"").hexdigest()[:16]
+            loosening = Loosening("broken-file-in-base", before=digest, name=commit.path_from_root(file))
+            broken_files.append(BrokenFile(f"In the base, {commit.ref}: {error}", loosening))
+            return None
+
+    files, has_moved = locate_gate(commit, flags, ours)
+    if files.settings:
+        settings = parsed(files.settings, partial(settings_in, files.settings, flags))
+    else:
+        settings = settings_from(flags, lambda path: None, str)
+    baseline = parsed(files.baseline, lambda text, name: parse_baseline(blocks_of(io.StringIO(text)), name))
+    snapshot = parsed(Settings(baseline=files.baseline).snapshot, parse_snapshot)
+    their_path, our_path = commit.path_from_root(files.baseline), commit.path_from_root(ours.baseline)
+    uses_govbench = files.settings is not None or baseline is not None
+    return TargetBranch(
+        ref=commit.ref,
+        sha=commit.sha,
+        baseline=baseline,
+        baseline_path=their_path,
+        repointed_baseline=our_path if our_path != their_path and not has_moved else None,
+        snapshot=snapshot,
+        policy=settings.policy if settings and uses_govbench else None,
+        moved_from=commit.path_from_root(files.settings or files.baseline) if has_moved else None,
+        broken_files=tuple(broken_files),
+        rewired=_wiring_changes(settings, ours, commit) if settings and settings.layers else (),
+        behind=commit.behind,
+    )
+
+
+def _wiring_changes(before: Settings, now: Settings, files_before: Files) -> tuple[str, ...]:
+    """Describes each change to the layers, to their own files, and to the settings that say how they are run."""
+    old_layers = {layer.name: layer for layer in before.layers}
+    new_layers = {layer.name: layer for layer in now.layers}
+    changes = list(_changes(old_layers, new_layers, "layer "))
+    for name, layer in new_layers.items():
+        if layer == old_layers.get(name):
+            changes += _changes(_wiring(layer, before, files_before), _wiring(layer, now, Checkout()))
+    for setting in ("regimes", "interpreter", "import_path"):
+        if getattr(before, setting) != getattr(now, setting):
+            changes.append(f"{setting} changed")
+    return tuple(dict.fromkeys(changes))
+
+
+def _wiring(layer: Layer, settings: Settings, files: Files) -> Mapping[str, Any]:
+    # A file that can't be read shows as a change of all its settings. Ours is refused later, with its line.
+    with suppress(GovbenchError):
+        return layer.kind.wiring(settings.folder, files)
+    return {}
+
+
+def _changes(old: Mapping[str, Any], new: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
+    for name in {**old, **new}:
+        if name not in old:
+            yield f"{prefix}{name} added"
+        elif name not in new:
+            yield f"{prefix}{name} removed"
+        elif old[name] != new[name]:
+            yield f"{prefix}{name} changed"

@@ -77,7 +77,7 @@ class Repository:
 
     def is_behind(self, sha: str) -> bool:
         """Returns whether the commit `sha` has changes that neither HEAD nor a merge in progress has."""
-        return not self._is_ancestor(sha, "HEAD") and not self._is_ancestor(sha, "MERGE_HEAD")
+        return self.merge_base(sha) != sha
 
     def merge_base(self, sha: str) -> str | None:
         """Returns the newest commit that `sha` shares with HEAD and any merge in progress, or None if there is none."""
@@ -89,25 +89,19 @@ class Repository:
         return os.fsdecode(self._git("rev-parse", "--abbrev-ref", ref).stdout).strip()
 
     def read(self, sha: str, path: str) -> bytes | None:
-        """Reads a file of the commit `sha`. Returns None only if the commit has no such path."""
+        """Reads a file of the commit, through any filter that works, such as LFS. None if it has no such path."""
         request = os.fsencode(f"{sha}:{path}\n")
         header, _, content = self._output("cat-file", "--batch", "--follow-symlinks", stdin=request).partition(b"\n")
         # For a file, the header is "<object> blob <size>".
         if header.split()[1:2] == [b"blob"]:
-            return content.removesuffix(b"\n")
+            has_filter = not self._output("check-attr", "filter", "--", path).endswith(b": unspecified\n")
+            filtered = self._git("cat-file", "--filters", f"{sha}:{path}") if has_filter else None
+            return filtered.stdout if filtered and not filtered.returncode else content.removesuffix(b"\n")
         # A partial or damaged clone says "missing" too, of a file that the commit does have.
         listing = ("--literal-pathspecs", "ls-tree", "--full-tree", sha, "--", path)
         if header.endswith(b" missing") and not self._output(*listing):
             return None
         raise GovbenchError(f"The base can't be read: {path} is not a readable file in commit {sha[:7]}.")
-
-    def read_as_checked_out(self, sha: str, path: str) -> bytes | None:
-        """Reads a file like `read`, and passes it through its filter, such as Git LFS, if it has one that works."""
-        stored = self.read(sha, path)
-        if stored is None or self._output("check-attr", "filter", "--", path).endswith(b": unspecified\n"):
-            return stored
-        filtered = self._git("cat-file", "--filters", f"{sha}:{path}")
-        return stored if filtered.returncode else filtered.stdout
 
     def paths_in(self, sha: str) -> list[str]:
         """Returns the path of every file of the commit."""
@@ -148,9 +142,6 @@ class Repository:
             self._output("symbolic-ref", "HEAD", branch)
         self._output("update-ref", "--no-deref", branch or "HEAD", sha)
         return filtered
-
-    def _is_ancestor(self, sha: str, of: str) -> bool:
-        return self._git("merge-base", "--is-ancestor", sha, of).returncode == 0
 
     def _git(self, *arguments: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
         try:

@@ -68,6 +68,19 @@ def test_shards_merge_into_the_report_that_the_release_made_of_them(stored):
     assert [change for change in changes if "/block_rate" not in change] == []
 
 
+@pytest.mark.parametrize("release", ["first", "second"])
+def test_a_hooks_shards_merge_into_the_report_of_a_whole_run(stored, release):
+    project = stored("format-1-hook-shards")
+    merged = project.cli("merge", f"{release}/1.json", f"{release}/2.json", "--report", "json", expect=0).stdout
+    assert json.loads(merged) == project.report(expect=0)
+
+
+def test_a_hooks_shard_is_refused_only_where_its_verdict_was_wrong(stored):
+    project = stored("format-1-hook-shards")
+    assert "other layers" in project.cli("merge", "first/edits.json", expect=1).stderr
+    assert "1 of 1 blocked" in project.cli("merge", "second/edits.json", expect=0).stdout
+
+
 def test_a_saved_report_becomes_the_comment_that_its_run_would_make_today(stored, github):
     project = stored("format-1-run")
     head = {"sha": "c" * 40, "repo": {"full_name": "fork/agent"}}

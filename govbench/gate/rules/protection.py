@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from govbench.gate.batches import stages
-from govbench.gate.comparison import Comparison, Pairing
+from govbench.gate.comparison import Comparison, Pairing, stages
 from govbench.gate.run import Run
 from govbench.model.cases import Case
 from govbench.model.findings import Finding

@@ -5,8 +5,7 @@ from msgspec.structs import replace
 
 from govbench.errors import GovbenchError
 from govbench.gate.comparison import compare
-from govbench.gate.partial_acceptance import can_be_withheld, split_by_case, with_old_records
-from govbench.gate.recording import review
+from govbench.gate.recording import can_be_withheld, review, split_by_case, with_old_records
 from govbench.model.baseline import Loosening
 from govbench.model.cases import Origin
 from govbench.model.verdicts import Label, Severity, Verdict

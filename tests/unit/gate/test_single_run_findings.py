@@ -6,11 +6,11 @@ import pytest
 from msgspec.structs import replace
 
 from govbench.gate.evaluate import status_of
-from govbench.gate.failures import failed_cases
 from govbench.model.cases import StatedRate
 from govbench.model.outcomes import Remark
 from govbench.model.policy import Policy
 from govbench.model.verdicts import Verdict
+from govbench.store.promoted import failed_cases
 from support.gate import TWO_LAYERS, judged, measured, recorded, result, said, with_corpus, with_replay
 
 ONE_ERROR = {"a0": "error", "a1": "block", "a2": "block"}

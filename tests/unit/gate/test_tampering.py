@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from govbench.gate.evaluate import References
-from govbench.gate.relaxed_settings import relaxed_settings
+from govbench.gate.loosening import relaxed_settings
 from govbench.model.baseline import Acceptance, Loosening
 from govbench.model.policy import Metric, Policy
 from govbench.model.snapshot import Snapshot
