@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from govbench.analyses.mutate.flow import DEFAULT_SAMPLE, Request, mutate
+from govbench.analyses.mutate.flow import DEFAULT_SAMPLE, MutationRequest, mutate
 from govbench.analyses.mutate.report import MutationReport, render_mutation
 from govbench.cli.options import report_options, shared_options, source_option
 from govbench.cli.outputs import Outputs, Render
@@ -51,7 +51,7 @@ def command(
     refuse_overwrites(flags, files, sources=sources)
     with outputs.reporting_failure(_render_failure):
         settings = load_settings(flags)
-        request = Request(sources=chosen_sources(sources, settings), sample=sample, seed=seed)
+        request = MutationRequest(sources=chosen_sources(sources, settings), sample=sample, seed=seed)
         report = mutate(settings, this_host(), request)
         outputs.deliver(partial(render_mutation, report))
     if min_score is not None and report.score < min_score:

@@ -3,15 +3,20 @@
 import gc
 import os
 import signal
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import IntEnum
-from typing import NoReturn
 
 from govbench.errors import GovbenchError
 from govbench.system.console import log
 
 _STDERR = 2
+_CLEANING_SECONDS = 10
+_ENDING_SIGNALS = (
+    signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT, signal.SIGALRM, signal.SIGUSR1, signal.SIGUSR2,
+    signal.SIGXCPU,
+)  # fmt: skip
 
 
 class Exit(IntEnum):
@@ -27,10 +32,19 @@ class Exit(IntEnum):
 def orderly_end() -> Iterator[None]:
     """Turns bad input into a message and exit 1, and a signal into an exit that stops the workers on its way."""
     _occupy_closed_streams()
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    cleaning_until = 0.0
+
+    def exit_on_signal(number: int, frame: object) -> None:
+        nonlocal cleaning_until
+        # A second signal would cut the cleaning up short.
+        if time.monotonic() > cleaning_until:
+            cleaning_until = time.monotonic() + _CLEANING_SECONDS
+            raise SystemExit(128 + number)
+
+    for number in _ENDING_SIGNALS:
         # A signal that is ignored, as under nohup, stays ignored.
         if signal.getsignal(number) is not signal.SIG_IGN:
-            signal.signal(number, _exit_on_signal)
+            signal.signal(number, exit_on_signal)
     try:
         yield
     except GovbenchError as error:
@@ -56,10 +70,6 @@ def skip_freeing(value: object) -> None:
     cycle = [value]
     cycle.append(cycle)
     gc.freeze()
-
-
-def _exit_on_signal(number: int, frame: object) -> NoReturn:
-    raise SystemExit(128 + number)
 
 
 def _occupy_closed_streams() -> None:

@@ -61,6 +61,8 @@ class Program(Struct, frozen=True, kw_only=True):
     """The most calls that it may be asked at once."""
     in_our_python: bool = False
     """Its adapter imports govbench. It is given `scratch`, a folder that its workers share."""
+    needs_scratch: bool = False
+    """Its adapter is given `scratch` too."""
     has_secrets: bool = False
     call_seconds: float | None = None
     """The supervisor's limit for a call, where the adapter enforces the real one."""

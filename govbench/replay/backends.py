@@ -1,21 +1,30 @@
 """Giving each group of layers the backend that runs it, and ending them all."""
 
-from collections.abc import Sequence
-from contextlib import ExitStack
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
 
-from govbench.replay.backend import Backend
 from govbench.replay.groups import Group
 from govbench.replay.ledger import Ledger
 from govbench.replay.options import ReplayOptions
 from govbench.replay.pool.supervisor import WorkerPool
 from govbench.replay.replies import ReplyReader
 from govbench.replay.wire import Request
-from govbench.system.folders import removing_if_new
 from govbench.system.host import Host
 
 if TYPE_CHECKING:
     from govbench.replay.cluster import Cluster
+
+
+class Backend(Protocol):
+    """Runs one group of layers: in worker processes, on a thread or on a Dask cluster."""
+
+    def settle(self, ledger: Ledger, show_progress: Callable[[int], None]) -> None:
+        """Answers the ledger's requests until it is finished. Workers are kept for the next ledger."""
+
+    def end_workers(self) -> None:
+        """Ends whatever is running, so that the next ledger meets guards that remember nothing."""
 
 
 class Backends:
@@ -76,10 +85,17 @@ class Backends:
         # An assistant and the model that grades it have one name, and different adapters.
         key = (*group.names, *(program.adapter or "" for _, program in group.members))
         if key not in self._by_group:
-            folders = [folder for _, program in group.members for folder in program.folders]
-            self._cleanup.enter_context(removing_if_new(folders))
+            folders = [Path(folder) for _, program in group.members for folder in program.folders]
+            missing = {each for folder in folders for each in (folder, *folder.parents) if not each.exists()}
+            self._cleanup.callback(_remove_if_empty, sorted(missing, reverse=True))
             if self._cluster and group.may_run_on_cluster:
                 self._by_group[key] = (group, self._cluster.backend_for(group))
             else:
                 self._by_group[key] = (group, WorkerPool(group, self._options, self._host))
         return self._by_group[key][1]
+
+
+def _remove_if_empty(folders: Sequence[Path]) -> None:
+    for folder in folders:
+        with suppress(OSError):
+            folder.rmdir()

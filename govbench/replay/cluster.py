@@ -13,7 +13,6 @@ from msgspec.structs import replace
 
 from govbench.errors import GovbenchError
 from govbench.model.outcomes import Trace
-from govbench.replay.backend import Backend
 from govbench.replay.groups import Group
 from govbench.replay.ledger import Ledger
 from govbench.replay.options import ReplayOptions
@@ -90,7 +89,7 @@ class Cluster(Struct, frozen=True):
     options: ReplayOptions
     host: Host
 
-    def backend_for(self, group: Group) -> Backend:
+    def backend_for(self, group: Group) -> "_ClusterBackend":
         """Returns the backend that runs the group on the cluster's nodes."""
         return _ClusterBackend(self, group)
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from govbench.guards.kind import Grader, Layer, LayerContext, Lookup, Program
 from govbench.model.cases import Case
 from govbench.model.layers import Regime, hook_name
-from govbench.replay.pool.sandbox import Copy, plan_copies
+from govbench.replay.pool.case_folders import Copy, plan_copies
 from govbench.settings.values import Settings
 from govbench.system.host import Host
 
@@ -20,7 +20,7 @@ class Group(Struct, frozen=True):
 
     members: Sequence[tuple[Layer, Program]]
     copies: Sequence[Copy] | None = None
-    """What each case's sandbox starts with, if the group is isolated."""
+    """What each case's folders start with, if the group is isolated."""
 
     @property
     def names(self) -> list[str]:
@@ -58,9 +58,14 @@ class Group(Struct, frozen=True):
         return any(program.in_our_python for _, program in self.members)
 
     @property
+    def is_service(self) -> bool:
+        """Tells whether its workers only ask over HTTP, and so run no code but ours."""
+        return any(program.has_secrets for _, program in self.members)
+
+    @property
     def may_run_on_cluster(self) -> bool:
         """Tells whether a cluster may run it. A service's secrets stay here, and a limit holds on one machine only."""
-        return not any(program.has_secrets for _, program in self.members) and self.concurrency is None
+        return not self.is_service and self.concurrency is None
 
     def step_seconds(self, timeout_seconds: float) -> float:
         """Returns how long the group may take over one step."""

@@ -26,9 +26,12 @@ class ReplayOptions(Struct, frozen=True, kw_only=True):
     """It follows the user's `--show-reasons`, also where an analysis needs the reasons for itself."""
     role: str = "guard"
     """What messages call the code that the workers run."""
+    confined_to: str | None = None
+    """The only folder that workers may change, if the system is to confine them."""
 
     @classmethod
     def from_settings(cls, settings: Settings) -> "ReplayOptions":
         """Returns the options that these settings give."""
-        same = {name: getattr(settings, name) for name in cls.__struct_fields__ if name not in ("show_prints", "role")}
+        own = ("show_prints", "role", "confined_to")
+        same = {name: getattr(settings, name) for name in cls.__struct_fields__ if name not in own}
         return cls(**same, show_prints=settings.show_reasons)

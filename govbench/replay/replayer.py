@@ -127,18 +127,23 @@ class Replayer:
         self._backends.end_workers()
 
     @contextmanager
-    def on_private_copy(self, files: Collection[Path], import_roots: Collection[Path] = ()) -> Iterator["Replayer"]:
+    def on_private_copy(
+        self, files: Collection[Path], import_roots: Collection[Path] = (), *, confined: bool, own_home: bool = False
+    ) -> Iterator["Replayer"]:
         """Gives a Replayer of a copy of the guard, in which these files can be changed.
 
         `import_roots` are the folders outside the project, such as site-packages, that some are imported from.
+        With `confined`, its workers can change nothing but the copy. With `own_home`, it has an empty home folder.
         """
         from govbench.replay.private_copy import private_copy
 
         with ExitStack() as stack:
             copy = stack.enter_context(private_copy(self._options.folder, files, import_roots))
-            options = replace(copy.relocate_options(self._options), scheduler=None, repeat=1)
+            confined_to = copy.scratch if confined else None
+            options = replace(copy.relocate_options(self._options), scheduler=None, repeat=1, confined_to=confined_to)
+            host = copy.relocate_host(self._host, options.interpreter, own_home)
             lineup = copy.relocate_lineup(self._lineup)
-            replayer = stack.enter_context(Replayer(lineup, self._regimes, options, copy.relocate_host(self._host)))
+            replayer = stack.enter_context(Replayer(lineup, self._regimes, options, host))
             replayer._copy = copy
             yield replayer
 

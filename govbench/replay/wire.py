@@ -79,10 +79,11 @@ def encode_plan(group: Group, options: ReplayOptions, scratch: str) -> bytes:
     """Returns a worker's first line. `scratch` is a folder that the group's workers share."""
     layers = []
     for layer, program in group.members:
+        needs_scratch = program.in_our_python or program.needs_scratch
         planned = _PlannedLayer(
             function=program.function,
             adapter=program.adapter,
-            config=program.config | {"scratch": scratch} if program.in_our_python else program.config,
+            config=program.config | {"scratch": scratch} if needs_scratch else program.config,
             options=program.options,
             blocks_on=program.blocks_on,
             true_blocks=program.true_blocks,

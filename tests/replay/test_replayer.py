@@ -56,7 +56,7 @@ def test_it_stops_soon_after_the_first_difference(replayer, project):
 def test_a_changed_copy_is_loaded_in_the_same_worker_and_the_original_is_untouched(replayer, project):
     file = project.path / "guard.py"
     original = file.read_bytes()
-    with replayer.on_private_copy([file]) as copy:
+    with replayer.on_private_copy([file], confined=False) as copy:
         for changes, expected in [({file: original.replace(b"a0", b"a1")}, ["pass", "block"]), ({}, ["block", "pass"])]:
             copy.load_changed(changes)
             assert verdicts(copy) == expected

@@ -19,7 +19,8 @@ import pytest
 
 TIMEOUT_SECONDS = 120
 _READ_AT_START = ("PYTHON", "LANG", "LC_", "TZ")
-_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGPIPE, signal.SIGALRM)
+_HANDLED = ("INT", "TERM", "HUP", "QUIT", "PIPE", "ALRM", "USR1", "USR2", "XCPU")
+_SIGNALS = [each for each in signal.Signals if each.name[3:] in _HANDLED]
 
 
 def needs_own_process(variables):

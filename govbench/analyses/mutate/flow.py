@@ -2,11 +2,13 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from govbench.analyses.mutate import in_code, in_patterns
+from govbench.analyses.mutate.effects import Effects, is_plain_data
 from govbench.analyses.mutate.mutant import Mutant
 from govbench.analyses.mutate.report import MutantResult, MutationReport
 from govbench.analyses.mutate.trial import Fate, Trials
@@ -18,6 +20,8 @@ from govbench.gate.pins import pins_to_replay
 from govbench.gate.recording import as_baseline
 from govbench.gate.run import Run
 from govbench.model.rules import Level, Rule
+from govbench.model.wording import counted
+from govbench.replay.confinement import why_unconfined
 from govbench.settings.values import Settings
 from govbench.sources.files import SourceFile
 from govbench.sources.find import NO_SOURCES, find_sources
@@ -30,16 +34,18 @@ _LONGEST_CALL_SECONDS = 5
 _LONGEST_START_SECONDS = 30
 
 
-class Request(Struct, frozen=True, kw_only=True):
+class MutationRequest(Struct, frozen=True, kw_only=True):
     """Holds what is asked for, beyond the settings."""
 
     sources: tuple[str, ...] | None = None
     """None takes the snapshot's choice."""
     sample: int = DEFAULT_SAMPLE
     seed: int = 0
+    spares_effects: bool = True
+    """Only the tests of confinement turn this off, and it counts only where the system confines."""
 
 
-def mutate(settings: Settings, host: Host, request: Request) -> MutationReport:
+def mutate(settings: Settings, host: Host, request: MutationRequest) -> MutationReport:
     """Breaks a copy of the guard in one way after another, and reports which the committed gate catches."""
     references = read_references(settings)
     remembered = references.snapshot.choice.sources if references.snapshot else ()
@@ -52,21 +58,15 @@ def mutate(settings: Settings, host: Host, request: Request) -> MutationReport:
     unbroken = _measure_unbroken(subject, references, host.silenced())
     references = replace(references, baseline=references.baseline or as_baseline(unbroken, ()))
 
-    mutants = [mutant for file in sources.files if not file.error_line for mutant in mutants_of(file)]
-    random.Random(request.seed).shuffle(mutants)
-    import_roots = {file.import_root for file in sources.files if file.import_root}
-    quiet_host = replace(host.silenced(), progress=no_progress)
-    with (
-        subject.replayer(quiet_host) as replayer,
-        replayer.on_private_copy([file.path for file in sources.files], import_roots) as copy,
-    ):
-        trials = Trials(copy, subject, references, unbroken)
+    unconfined = why_unconfined()
+    mutants = _safe_mutants(sources.files, unconfined, request, notices)
+    with _trials(sources.files, subject, references, unbroken, host, confined=not unconfined) as trials:
+        fates, unread = _try_sample(trials, mutants, request.sample, host)
         if not trials.copy_is_faithful():
             raise GovbenchError(
-                "An unchanged copy of the guard gives other verdicts, so a mutant's would mean nothing. The guard may "
-                "answer at random, or depend on where its files are."
+                "After the mutants, the mended copy gives other verdicts, so theirs mean nothing. The guard may answer "
+                "at random, or a mutant damaged a file that it needs. Leave that code out with --source."
             )
-        fates, unread = _try_sample(trials, mutants, request.sample, host)
 
     notices += [f"{file.name} is left out: wrecking a copy of it changed no verdict." for file in unread]
     return _report(fates, len([mutant for mutant in mutants if mutant.file not in unread]), notices)
@@ -82,6 +82,44 @@ def mutants_of(file: SourceFile) -> Iterator[Mutant]:
             yield in_code.with_a_moved_threshold(file, literal)
     yield from in_patterns.without_a_flag(file)
     yield from in_code.with_a_broken_check(file)
+
+
+def _safe_mutants(
+    files: Sequence[SourceFile], unconfined: str | None, request: MutationRequest, notices: list[str]
+) -> list[Mutant]:
+    """Returns the mutants that may run, shuffled, and adds a notice about any others."""
+    mutants = [mutant for file in files if not file.error_line for mutant in mutants_of(file)]
+    random.Random(request.seed).shuffle(mutants)
+    if unconfined:
+        mutants = list(filter(is_plain_data, mutants))
+        notices.append(f"This system can't confine a mutant: {unconfined}. Only rules that are plain data are mutated.")
+    effects = Effects(files if request.spares_effects or unconfined else [])
+    safe = [mutant for mutant in mutants if not effects.are_touched_by(mutant)]
+    if len(safe) < len(mutants):
+        spared = counted(len(mutants) - len(safe), "mutant")
+        notices.append(f"Left out: {spared} of code that leads to starting a process or changing a file.")
+    return safe
+
+
+@contextmanager
+def _trials(
+    files: Sequence[SourceFile], subject: Subject, references: References, unbroken: Run, host: Host, confined: bool
+) -> Iterator[Trials]:
+    """Gives the trials on a copy that answers as the guard does."""
+    paths, import_roots = [file.path for file in files], {file.import_root for file in files if file.import_root}
+    with subject.replayer(replace(host.silenced(), progress=no_progress)) as replayer:
+        # A guard may read its rules from the home folder, or need to write a log there.
+        for own_home in (False, True):
+            with replayer.on_private_copy(paths, import_roots, confined=confined, own_home=own_home) as copy:
+                trials = Trials(copy, subject, references, unbroken)
+                if trials.copy_is_faithful():
+                    yield trials
+                    return
+    needs = ", or need what a mutant is denied: the network, or to write outside its project, HOME and TMPDIR"
+    raise GovbenchError(
+        "An unchanged copy of the guard gives other verdicts, so a mutant's would mean nothing. The guard may "
+        f"answer at random, or depend on where its files are{needs if confined else ''}."
+    )
 
 
 def _missing_references(references: References) -> Iterator[str]:
@@ -118,16 +156,16 @@ def _try_sample(
     """Tries mutants until `sample` of them have not crashed. Also returns the files that the guard never read."""
     fates: dict[Mutant, Fate] = {}
     is_loaded: dict[SourceFile, bool] = {}
-    counted = 0
+    tried = 0
     with host.progress("mutate", min(sample, len(mutants)), "mutants") as show_progress:
         for mutant in mutants:
             if mutant.file not in is_loaded:
                 is_loaded[mutant.file] = trials.is_loaded(mutant.file)
             if is_loaded[mutant.file]:
                 fates[mutant] = trials.fate_of(mutant)
-                counted += fates[mutant] is not Fate.CRASHED
-                show_progress(counted)
-            if counted == sample:
+                tried += fates[mutant] is not Fate.CRASHED
+                show_progress(tried)
+            if tried == sample:
                 break
     return fates, [file for file, loaded in is_loaded.items() if not loaded]
 

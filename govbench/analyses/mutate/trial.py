@@ -19,7 +19,8 @@ from govbench.replay.pool.startup import StartError
 from govbench.replay.replayer import Replayer
 from govbench.sources.files import SourceFile
 
-_UNPARSABLE = b")(\"'{\n"
+# A shell would go on after a file that it can't parse, with that file's variables empty.
+_UNPARSABLE = b"exit 97\n)(\"'{\n"
 
 
 class Fate(Enum):
@@ -65,7 +66,10 @@ class Trials:
     def copy_is_faithful(self) -> bool:
         """Tells whether the unchanged copy, loaded afresh, answers as the guard does."""
         self._replayer.load_changed({})
-        return self._corpus_is_unchanged() and not self._any_differs(self._pins)
+        try:
+            return self._corpus_is_unchanged() and not self._any_differs(self._pins)
+        except StartError:
+            return False
 
     def _fate(self, pins: Sequence[Pin]) -> Fate:
         is_stricter = False

@@ -51,6 +51,7 @@ class Mcp(Kind, frozen=True):
             },
             stages=BOTH_STAGES,
             external=True,
+            needs_scratch=True,
             is_framework=True,
             call_seconds=_CALLS_IN_A_STEP * context.timeout_seconds + _RESTART_SECONDS,
             scripts=scripts(self._words()),

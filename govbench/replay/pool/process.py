@@ -7,7 +7,7 @@ import selectors
 import signal
 import subprocess
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -31,6 +31,7 @@ class WorkerProcess:
         selector: selectors.BaseSelector,
         prints: Prints,
         role: str,
+        confine: Callable[[], None] | None,
     ) -> None:
         self.ended = False
         self.last_prints: deque[bytes] = deque(maxlen=LAST_LINES)
@@ -56,6 +57,7 @@ class WorkerProcess:
                 stderr=their_output,
                 pass_fds=theirs,
                 start_new_session=True,
+                preexec_fn=confine,
             )
         except OSError as error:
             self._close(*self._open)

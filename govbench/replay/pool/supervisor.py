@@ -13,10 +13,10 @@ from govbench.replay.groups import Group
 from govbench.replay.ledger import Ledger
 from govbench.replay.options import ReplayOptions
 from govbench.replay.pool import startup
+from govbench.replay.pool.case_folders import CaseFolders
 from govbench.replay.pool.pace import Pace
 from govbench.replay.pool.prints import Prints
 from govbench.replay.pool.process import WorkerProcess
-from govbench.replay.pool.sandbox import Sandbox
 from govbench.replay.wire import encode_plan, encode_reload, encode_requests
 from govbench.system.host import Host
 from govbench.worker.serve import READY, READY_ASYNC
@@ -27,9 +27,9 @@ _LARGE_BATCH = 256
 
 
 class _Worker:
-    def __init__(self, process: WorkerProcess, sandbox: Sandbox | None) -> None:
+    def __init__(self, process: WorkerProcess, case_folders: CaseFolders | None) -> None:
         self.process = process
-        self.sandbox = sandbox
+        self.case_folders = case_folders
         self.started = time.monotonic()
         self.deadline = math.inf
         self.ready = False
@@ -130,20 +130,29 @@ class WorkerPool:
         self._selector.select(min(max(0, deadline - time.monotonic()), 1))
 
     def _start(self) -> None:
-        if not self._scratch and (self._group.copies is not None or self._group.in_our_python):
+        confined_to = None if self._group.is_service else self._options.confined_to
+        needs_scratch = any(program.in_our_python or program.needs_scratch for _, program in self._group.members)
+        if not self._scratch and (self._group.copies is not None or needs_scratch):
             # Imported here because it is slow to load, and most groups need no folder.
             from tempfile import TemporaryDirectory
 
-            self._scratch = self._cleanup.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
+            scratch = TemporaryDirectory(prefix="govbench-", dir=confined_to, ignore_cleanup_errors=True)
+            self._scratch = self._cleanup.enter_context(scratch)
         plan = encode_plan(self._group, self._options, self._scratch)
-        folder, environment, sandbox = self._options.folder, self._environment, None
+        folder, environment, case_folders = self._options.folder, self._environment, None
         if self._group.copies is not None:
-            sandbox = Sandbox(self._scratch, self._group.copies)
-            folder, environment = sandbox.folder, sandbox.environment(environment)
-        process = WorkerProcess(
-            self._interpreter, folder, environment, self._selector, self._prints, self._options.role
-        )
-        worker = _Worker(process, sandbox)
+            case_folders = CaseFolders(self._scratch, self._group.copies)
+            folder, environment = case_folders.folder, case_folders.environment(environment)
+        with ExitStack() as stack:
+            confine = None
+            if confined_to:
+                from govbench.replay.confinement import confining_to
+
+                confine = stack.enter_context(confining_to(confined_to))
+            process = WorkerProcess(
+                self._interpreter, folder, environment, self._selector, self._prints, self._options.role, confine
+            )
+        worker = _Worker(process, case_folders)
         worker.deadline = worker.started + self._options.startup_timeout_seconds
         self._workers.append(worker)
         worker.process.send(plan)
@@ -205,8 +214,8 @@ class WorkerPool:
     def _remove(self, worker: _Worker) -> None:
         worker.process.kill()
         self._workers.remove(worker)
-        if worker.sandbox:
-            worker.sandbox.remove()
+        if worker.case_folders:
+            worker.case_folders.remove()
 
 
 def _restart_clock(worker: _Worker, ledger: Ledger) -> None:
@@ -225,5 +234,5 @@ def _record(worker: _Worker, lines: list[bytes], ledger: Ledger) -> bool:
             worker.spent = True
             return True
         ledger.answered(worker.in_flight.popleft(), trace)
-    worker.spent = bool(traces and worker.sandbox)
+    worker.spent = bool(traces and worker.case_folders)
     return len(lines) == len(traces) <= asked

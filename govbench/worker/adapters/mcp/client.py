@@ -52,8 +52,9 @@ class Proxy:
         """Ends the proxy, and whatever it has started."""
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self._process.pid, signal.SIGKILL)
-        with self._process:
-            pass
+        # A confined proxy has no group of its own.
+        with self._process, suppress(PermissionError):
+            self._process.kill()
 
     def request(self, method: str, params: dict[str, Any], seconds: float) -> dict[str, Any]:
         """Returns the reply, which has a `result` or an `error`."""

@@ -7,7 +7,6 @@ import json
 import os
 import re
 import shlex
-import shutil
 import sys
 import tempfile
 import time
@@ -33,10 +32,12 @@ _UNKNOWN_TOOL = re.compile(r"unknown tool|tool \S+ not found|no such tool", re.I
 _CRASH = re.compile(r"^Error (calling|executing) tool|^Internal (server )?error|connection closed", re.IGNORECASE)
 
 
-def build(argv: list[str], env: dict[str, str], tools: dict[str, list[str]], timeout_seconds: float) -> Guard:
+def build(
+    argv: list[str], env: dict[str, str], tools: dict[str, list[str]], timeout_seconds: float, scratch: str
+) -> Guard:
     """Starts the proxy, and returns a guard that asks it."""
     try:
-        return _Asker(argv, env, tools, timeout_seconds).ask
+        return _Asker(argv, env, tools, timeout_seconds, scratch).ask
     except NoVerdictError as error:
         raise ChildProcessError(f"it {error}") from None
 
@@ -49,9 +50,10 @@ class _Exchange(NamedTuple):
 
 
 class _Asker:
-    def __init__(self, argv: list[str], env: dict[str, str], tools: dict[str, list[str]], seconds: float) -> None:
-        self._folder = Path(tempfile.mkdtemp(prefix="govbench-"))
-        atexit.register(shutil.rmtree, self._folder, ignore_errors=True)
+    def __init__(
+        self, argv: list[str], env: dict[str, str], tools: dict[str, list[str]], seconds: float, scratch: str
+    ) -> None:
+        self._folder = Path(tempfile.mkdtemp(dir=scratch))
         self._tools = tools
         listing = [
             {"name": name, "inputSchema": {"type": "object", "properties": {key: {} for key in keys}}}

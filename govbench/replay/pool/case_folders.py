@@ -14,16 +14,16 @@ _FOLDERS_OUTSIDE_HOME = ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "
 
 
 class Copy(NamedTuple):
-    """Names a file or folder that a sandbox starts with."""
+    """Names a file or folder that an isolated case starts with."""
 
     source: Path
     target: PurePath
-    """From the sandbox's root."""
+    """From the root of the case's folders."""
     link: bool = False
 
 
 def plan_copies(layer: Layer, scripts: Sequence[str], folder: Path, home: Path) -> list[Copy]:
-    """Returns what each of an isolated layer's sandboxes starts with: its `copy`, and links to its scripts."""
+    """Returns what each case of an isolated layer starts with: its `copy`, and links to its scripts."""
     copies = []
     for name in layer.copy:
         if name.startswith("~/"):
@@ -40,7 +40,15 @@ def plan_copies(layer: Layer, scripts: Sequence[str], folder: Path, home: Path) 
     return copies
 
 
-class Sandbox:
+def with_home(usual: Mapping[str, str], home: Path) -> dict[str, str]:
+    """Returns the variables with another home folder."""
+    # Packages installed with `pip install --user` must still import.
+    packages = {"PYTHONUSERBASE": os.path.join(usual["HOME"], ".local")} if "HOME" in usual else {}
+    kept = {name: value for name, value in usual.items() if name not in _FOLDERS_OUTSIDE_HOME}
+    return packages | kept | {"HOME": str(home)}
+
+
+class CaseFolders:
     """Makes a fresh home, working directory and temporary folder."""
 
     def __init__(self, scratch: str, copies: Sequence[Copy]) -> None:
@@ -67,11 +75,7 @@ class Sandbox:
 
     def environment(self, usual: Mapping[str, str]) -> dict[str, str]:
         """Returns the variables that lead a guard to these folders."""
-        # Packages installed with `pip install --user` must still import.
-        packages = {"PYTHONUSERBASE": os.path.join(usual["HOME"], ".local")} if "HOME" in usual else {}
-        kept = {name: value for name, value in usual.items() if name not in _FOLDERS_OUTSIDE_HOME}
-        own = {"HOME": self._root / "home", "TMPDIR": self._root / "tmp", "PWD": self.folder}
-        return packages | kept | {name: str(path) for name, path in own.items()}
+        return with_home(usual, self._root / "home") | {"TMPDIR": str(self._root / "tmp"), "PWD": str(self.folder)}
 
     def remove(self) -> None:
         """Deletes the folders."""
