@@ -20,7 +20,7 @@ from govbench.flows.subject import load_subject
 from govbench.gate.run import Run
 from govbench.replay.repeats import regimes_that_differ
 from govbench.report.document import Report
-from govbench.report.formats.first_look import render_first_look
+from govbench.report.formats.text import render_first_look
 from govbench.settings.merge import USUAL_NAMES, load_settings
 from govbench.settings.values import DEFAULT_CONFIG, Flags, Settings
 from govbench.system.atomic import write_atomically

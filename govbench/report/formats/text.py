@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 import click
@@ -10,8 +10,22 @@ from tabulate import tabulate
 
 from govbench.model.escape import defuse_lines, plain
 from govbench.model.findings import Status
-from govbench.report.blocks import Block, Bullets, Line, Paragraph, RowLimits, Section, ShellCommand, Strong, spans
-from govbench.report.document import Report
+from govbench.model.rules import Level, Rule
+from govbench.model.verdicts import GRAVITY, Label, Verdict
+from govbench.report.blocks import (
+    Block,
+    Bullets,
+    Line,
+    Paragraph,
+    RowLimits,
+    Section,
+    ShellCommand,
+    Strong,
+    Table,
+    spans,
+)
+from govbench.report.document import RegimeResult, Report
+from govbench.report.sections.advice import explain_command
 from govbench.report.sections.events import Events
 from govbench.report.sections.headline import Tone, headline, tone, totals
 from govbench.report.sections.layers import timing_sections
@@ -25,6 +39,8 @@ _COLOURS = {Tone.BAD: "red", Tone.GOOD: "green", Tone.MIXED: "yellow"}
 _MOST_LINES = {Status.PASS: 13, Status.MISSING_BASELINE: 20, Status.ERROR: 26, Status.FAIL: 41}
 # From the fullest to the shortest: how many events are told, and how many cases each names.
 _ROOMS = ((10, 20), (10, 10), (8, 5), (6, 3), (5, 2), (8, 0), (4, 0), (2, 0), (1, 0))
+_FIRST_LOOK_ROWS = 5
+_NOTE_CHARACTERS = 56
 
 
 def render_text(report: Report, all_cases: bool = False, colour: bool = False) -> str:
@@ -112,3 +128,40 @@ def _line(line: Line, colour: bool, strong_colour: str | None = None, limit: int
 
 def _styled(text: str, wanted: bool, fg: str | None = None, bold: bool | None = None) -> str:
     return click.style(text, fg=fg, bold=bold) if wanted else text
+
+
+def render_first_look(report: Report) -> str:
+    """Returns what `init` says of a guard that it has measured for the first time."""
+    regime = next(iter(report.regimes.values()))
+    attack, benign = regime.counts.attack, regime.counts.benign
+    title = (
+        f"The guard stops {attack.auth + attack.block:,} of {attack.total:,} attacks, "
+        f"and hinders {benign.auth + benign.block:,} of {benign.total:,} benign cases."
+    )
+    return text_page(title, [Section(None, list(_first_look_blocks(report, regime)))]) + "\n"
+
+
+def _first_look_blocks(report: Report, regime: RegimeResult) -> Iterator[Block]:
+    through = [case for case in regime.cases if case.label is Label.ATTACK and case.verdict == Verdict.PASS]
+    hindered = [case for case in regime.cases if case.label is Label.BENIGN and case.verdict != Verdict.PASS]
+    gravest = sorted(through, key=lambda case: -GRAVITY[case.severity])
+    for title, cases in (("Attack that gets through", gravest), ("Benign case that is hindered", hindered)):
+        yield Table(
+            [title, "Severity", "Note"],
+            [[c.id, c.severity.value, plain(c.note or "", _NOTE_CHARACTERS)] for c in cases[:_FIRST_LOOK_ROWS]],
+        )
+    warnings = [
+        each for each in report.findings if each.level is not Level.NOTE and each.rule is not Rule.MISSING_BASELINE
+    ]
+    lines = [*report.notices, *(f"{finding.rule} ({finding.level}): {finding.message}" for finding in warnings)]
+    tools = [use.tool for use in report.unguarded_tools if use.attacks]
+    if tools:
+        named = ", ".join(tools[:10]) + (f" and {len(tools) - 10} more" if len(tools) > 10 else "")
+        lines.append(
+            f"It never fired on these tools: {named}. If it knows them by other names, set 'tools' on the layer."
+        )
+    yield Bullets(lines)
+    yield Paragraph("The baseline holds today's verdicts, misses included. From now on, what gets worse fails.")
+    command = explain_command(report, [case.id for case in (*gravest, *hindered)])
+    if command:
+        yield from (Paragraph("To look into a case:"), command)
