@@ -1,149 +1,181 @@
-"""The search for calls to pin, stage by stage and within a budget."""
+"""Running the search against a real guard: within a budget, and with every find confirmed by fresh workers."""
 
 import time
-from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from govbench.flows.subject import Subject, load_subject
-from govbench.guards.agents.generic_tools import GENERIC_CALLS
-from govbench.guards.kind import Layer
+from govbench.flows.subject import Subject
 from govbench.model.cases import Step
-from govbench.model.verdicts import Label
-from govbench.search.generators.declared_rules import derive_from_declared_rules
-from govbench.search.generators.examples import Examples
-from govbench.search.generators.literals import derive_from_literals
-from govbench.search.generators.matchers import derive_from_matchers
-from govbench.search.generators.numbers import derive_from_numbers
-from govbench.search.generators.respellings import derive_from_respellings
-from govbench.search.generators.swaps import derive_from_swaps
-from govbench.search.rule_book import RuleBook
-from govbench.search.session import Kept, Search
-from govbench.search.slots import plain_call, slots_of, those_named_first
-from govbench.search.templates import Templates
+from govbench.model.outcomes import CaseOutcomes
+from govbench.model.snapshot import Pin
+from govbench.model.wording import counted
+from govbench.replay.replayer import Replayer
+from govbench.search.effort import EFFORTS, SPARING, THOROUGH, Effort, effort_for
+from govbench.search.generators import find_pins
+from govbench.search.materials import Clues, Materials
+from govbench.search.session import Answer, Ask, Kept, NoAnswer, OutOfTimeError, Search
+from govbench.search.slots import plain_call
 from govbench.search.tool_schemas import examples_of
-from govbench.sources.files import SourceFile
+from govbench.settings.values import Settings
+from govbench.store.snapshot import pin_id
 from govbench.system.host import Host
+from govbench.worker.adapters.contract import INVALID_CALL
 
-# The calls that a second of the budget allows: for a guard that starts a process or waits for each, and for others.
-_CALLS_A_SECOND = (10, 400)
 _FEWEST_CALLS = 1500
 _MOST_DECLARED_CALLS = 5000
 _PATIENCE = 20
 """No call may take more than this fraction of the budget."""
-
-
-class Materials(Struct, frozen=True, kw_only=True):
-    """Holds what calls are derived from, besides the corpus."""
-
-    files: Sequence[SourceFile]
-    tool_examples: Sequence[Step] = ()
-    test_calls: Sequence[Step] = ()
-    test_texts: Sequence[str] = ()
+_TIMED_CALLS = 12
+_TIMED_AT_ONCE = 4
 
 
 class Derived(Struct, frozen=True, kw_only=True):
     """Holds the result of a search."""
 
-    kept: Sequence[Kept]
+    pins: Sequence[Pin]
     asked: int
-    errors: int
-    ran_out_of_calls: bool
-    ran_out_of_time: bool
+    effort: str | None
+    """The name of the effort, unless it is the usual one for the kind of guard."""
+    notices: Sequence[str]
 
 
-class _OutOfTimeError(Exception):
-    pass
-
-
-def derive(subject: Subject, materials: Materials, host: Host, budget_seconds: float, deadline: float) -> Derived:
+def derive(
+    subject: Subject, clues: Clues, host: Host, *, budget_seconds: float, deadline: float, last_effort: str | None
+) -> Derived:
     """Searches for calls that pin the guard's rules. The budget sets how many are tried, and the deadline ends it."""
-    thorough = not any(group.is_slow for group in subject.lineup.groups)
-    allowance = max(_FEWEST_CALLS, int(budget_seconds * _CALLS_A_SECOND[thorough]))
     patience_seconds = min(subject.settings.timeout_seconds, max(1, budget_seconds / _PATIENCE))
     settings = replace(subject.settings, timeout_seconds=patience_seconds, show_reasons=True)
+    # The search goes by which calls are stopped, and an agent that asks about most would drown that out.
+    own_rules_only = tuple(replace(layer, kind=layer.kind.without_defaults()) for layer in settings.layers)
+    searched = subject.with_settings(replace(settings, layers=own_rules_only), host)
+    with searched.replayer(until(deadline, host)) as replayer:
+        effort = measured_effort(subject, asking(replayer), EFFORTS.get(last_effort or "", usual_effort(subject)))
+        allowance = max(_FEWEST_CALLS, int(budget_seconds * effort.calls_a_second))
+        with host.progress("snapshot", allowance, "calls") as show_progress:
+            search = Search(asking(replayer), allowance, effort, show_progress)
+            find_pins(search, Materials(with_clues_of(subject, replayer, clues), effort))
 
-    with host.progress("snapshot", allowance, "calls") as show_progress:
+    with subject.with_settings(settings, host).replayer(host.silenced()) as replayer:
+        as_it_is = Search(asking(replayer), _MOST_DECLARED_CALLS + len(search.kept), effort)
+        _keep_declared_rules(as_it_is, settings, clues)
+        found = search.kept
+        if own_rules_only != settings.layers:
+            as_it_is.ask(each.call for each in found.values())
+            for each in found.values():
+                as_it_is.keep(each.call, each.rule)
+            found = {}
+        kept = list((found | as_it_is.kept).values())
+        if as_it_is.asked:
+            replayer.restart()
+        steady = _steady(kept, asking(replayer), effort)
 
-        @contextmanager
-        def watch(title: str, total: int, unit: str) -> Iterator[Callable[[int], None]]:
-            def update(done: int) -> None:
-                show_progress(search.asked + done)
-                if time.monotonic() > deadline:
-                    raise _OutOfTimeError
-
-            yield update
-
-        quiet_host = replace(host.silenced(), progress=watch)
-        # The search goes by which calls are stopped, and an agent that asks about most would drown that out.
-        own_rules_only = [replace(layer, kind=layer.kind.without_defaults()) for layer in settings.layers]
-        with load_subject(replace(settings, layers=tuple(own_rules_only)), host).replayer(quiet_host) as replayer:
-            search = Search(replayer, allowance, thorough)
-            own_tools = [tool for schemas in replayer.tool_schemas().values() for tool in schemas.items()]
-            materials = replace(materials, tool_examples=[*materials.tool_examples, *examples_of(own_tools)])
-            finished = _run_stages(search, subject, materials)
-
-    with load_subject(settings, host).replayer(host.silenced()) as replayer:
-        as_it_is = Search(replayer, _MOST_DECLARED_CALLS + len(search.kept), thorough)
-        derive_from_declared_rules(as_it_is, settings, materials.files)
-        has_defaults = own_rules_only != list(settings.layers)
-        kept = _asked_again(search.kept.values(), as_it_is) if has_defaults else search.kept | as_it_is.kept
+    regimes = [regime.name for regime in settings.regimes]
     return Derived(
-        kept=list(kept.values()),
+        pins=[
+            Pin(pin_id(call), call, dict(zip(regimes, answer.verdicts, strict=True)), rule)
+            for call, answer, rule in steady
+        ],
         asked=search.asked + as_it_is.asked,
-        errors=search.errors + as_it_is.errors,
-        ran_out_of_calls=search.was_cut_short,
-        ran_out_of_time=not finished,
+        effort=None if effort is usual_effort(subject) else effort.name,
+        notices=list(_notices(search, search.errors + as_it_is.errors, len(kept) - len(steady))),
     )
 
 
-def _asked_again(found: Collection[Kept], search: Search) -> dict[bytes, Kept]:
-    """Returns what `search` has kept, once it has also kept these calls with its own answers."""
-    search.ask(each.call for each in found)
-    for each in found:
-        search.keep(each.call, each.rule)
-    return search.kept
+def asking(replayer: Replayer) -> Ask:
+    """Returns the function through which a search asks this guard."""
+    return lambda calls: [_as_answer(result) for result in replayer.replay_calls(calls).results]
 
 
-def _run_stages(search: Search, subject: Subject, materials: Materials) -> bool:
-    """Tells whether every stage ended before the deadline."""
-    cases, layers = subject.corpus.cases, subject.settings.used_layers()
-    book = RuleBook(materials.files)
-    slots = slots_of(cases, materials.tool_examples, layers)
-    if not search.thorough:
-        slots = those_named_first(slots, layers, " ".join(file.root.text for file in materials.files))
-    templates = Templates(slots, search.thorough)
-    steps = [plain_call(step) for case in cases for step in case.steps]
-    attacks = [plain_call(case.steps[case.counted_steps - 1]) for case in cases if case.label is Label.ATTACK]
-    if not search.thorough:
-        tools = {slot.call.tool for slot in slots if slot.is_common}
-        attacks = [call for call in attacks if call.tool in tools]
-        steps = [call for call in steps if call.tool in tools]
-    from_tests = [*materials.test_calls, *(call for text in materials.test_texts for call in templates.calls_for(text))]
-    examples = Examples(book, templates.shell, attacks, from_tests)
-    try:
-        search.begin_stage(1 / 4)
-        examples.ask(search)
-        search.begin_stage(1 / 2)
-        derive_from_literals(search, book, templates)
-        for _ in range(2):
-            search.begin_stage(1 / 2)
-            derive_from_swaps(search, book, layers)
-        search.begin_stage(1 / 2)
-        derive_from_numbers(search, book, slots, steps)
-        examples.keep(search)
-        search.begin_stage(1)
-        if subject.lineup.hooks:
-            derive_from_matchers(search, slots_of(cases, _tools_that_matchers_name(layers), layers))
-        derive_from_respellings(search, {slot.call.tool for slot in slots})
-    except _OutOfTimeError:
-        examples.keep(search)
-        return False
-    return True
+def _as_answer(result: CaseOutcomes) -> Answer | NoAnswer:
+    if result.erred:
+        is_our_fault = all(each.error.startswith(INVALID_CALL) for each in result.outcomes if each.error)
+        return NoAnswer.INVALID_CALL if is_our_fault else NoAnswer.ERROR
+    verdicts = tuple(outcome.verdict for outcome in result.outcomes if outcome.verdict)
+    return Answer(verdicts, next((outcome.reason for outcome in result.outcomes if outcome.reason), ""))
 
 
-def _tools_that_matchers_name(layers: Sequence[Layer]) -> list[Step]:
-    """Returns calls of the generic tools, whatever the corpus has, and of the agents' own that those don't reach."""
-    return [*GENERIC_CALLS, *(call for layer in layers for call in layer.kind.other_tools)]
+def until(deadline: float, host: Host) -> Host:
+    """Returns a silent host on which a replay raises OutOfTimeError once the deadline has passed."""
+
+    def check(done: int) -> None:
+        if time.monotonic() > deadline:
+            raise OutOfTimeError
+
+    @contextmanager
+    def watch(title: str, total: int, unit: str) -> Iterator[Callable[[int], None]]:
+        yield check
+
+    return replace(host.silenced(), progress=watch)
+
+
+def usual_effort(subject: Subject) -> Effort:
+    """Returns the effort that suits most guards of the subject's kind."""
+    return SPARING if any(group.is_slow for group in subject.lineup.groups) else THOROUGH
+
+
+def measured_effort(subject: Subject, ask: Ask, so_far: Effort) -> Effort:
+    """Times a few of the corpus's calls. Only a cost that shows in every batch of them changes the effort."""
+    cases = subject.corpus.cases
+    first, *calls = (plain_call(case.steps[0]) for case in cases[:: max(1, len(cases) // (_TIMED_CALLS + 1))])
+    effort = so_far
+    with suppress(OutOfTimeError):
+        # This one also waits for the guard to start.
+        ask([first])
+        for start in range(0, min(len(calls), _TIMED_CALLS), _TIMED_AT_ONCE):
+            started = time.monotonic()
+            answers = ask(calls[start : start + _TIMED_AT_ONCE])
+            effort = effort_for((time.monotonic() - started) / len(answers), so_far)
+            if effort is so_far or not all(isinstance(answer, Answer) for answer in answers):
+                return so_far
+    return effort
+
+
+def with_clues_of(subject: Subject, replayer: Replayer, clues: Clues) -> Clues:
+    """Adds what the corpus, the layers and an agent's own tools show."""
+    layers = subject.settings.used_layers()
+    own_tools: list[Step] = []
+    with suppress(OutOfTimeError):
+        own_tools = examples_of(tool for schemas in replayer.tool_schemas().values() for tool in schemas.items())
+    return replace(
+        clues,
+        cases=subject.corpus.cases,
+        tool_names=[layer.tool_names for layer in layers],
+        tool_examples=[*clues.tool_examples, *own_tools],
+        hooked_tools=[call for layer in layers for call in layer.kind.other_tools] if subject.lineup.hooks else None,
+    )
+
+
+def _keep_declared_rules(search: Search, settings: Settings, clues: Clues) -> None:
+    """Keeps each stopped example of the rules that a kind reads by itself, such as an agent's permission rules."""
+    by_path = {file.path: file for file in clues.files if file.literals}
+    examples = [each for layer in settings.used_layers() for each in layer.kind.rule_examples(settings.folder)]
+    examples = [example for example in examples if example.file.resolve() in by_path]
+    search.ask(example.call for example in examples)
+    for example in examples:
+        file = by_path[example.file.resolve()]
+        literal = next((each for each in file.literals if each.text == example.quote), file.literals[0])
+        if search.stops(example.call):
+            search.keep(example.call, file.rule_of(literal))
+
+
+def _steady(kept: Sequence[Kept], ask: Ask, effort: Effort) -> list[Kept]:
+    """Asks again in other orders, and leaves out whatever depends on chance or on earlier calls."""
+    steady = sorted(kept, key=lambda each: pin_id(each.call))
+    for _ in range(effort.confirmations):
+        answers = zip(steady, ask([each.call for each in steady]), strict=True)
+        steady = [each for each, again in answers if each.answer.is_confirmed_by(again)][::-1]
+    return steady
+
+
+def _notices(search: Search, errors: int, unsteady: int) -> Iterator[str]:
+    if search.ran_out_of_time:
+        yield "The time of --budget ran out, so another run may pin other calls. Raise it to pin more."
+    elif search.ran_out_of_calls:
+        yield f"The search used the {search.asked:,} calls that --budget allows. Raise it to pin more."
+    if errors:
+        yield f"The guard gave no verdict on {counted(errors, 'derived call')}; none of those is pinned."
+    if unsteady:
+        yield f"{counted(unsteady, 'call')} got another verdict when asked again; none of those is pinned."

@@ -1,4 +1,4 @@
-"""The flow of `govbench snapshot`: check the earlier pins, derive new ones, confirm them, and write the file."""
+"""The flow of `govbench snapshot`: check the earlier pins, derive new ones, and write the file."""
 
 import os
 import time
@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from govbench.errors import GovbenchError
-from govbench.flows.derive import Derived, Materials, derive
+from govbench.flows.derive import Derived, derive
 from govbench.flows.own_tests import run_tests
 from govbench.flows.references import read_own_snapshot
 from govbench.flows.subject import Subject, load_subject, replay_pins
@@ -20,21 +20,19 @@ from govbench.model.snapshot import Pin, SeenFile, Snapshot, SourceChoice, Sourc
 from govbench.model.target import TargetBranch
 from govbench.model.verdicts import Verdict
 from govbench.model.wording import counted
-from govbench.search.session import Kept
+from govbench.search.materials import Clues
 from govbench.search.tool_schemas import read_tool_examples
 from govbench.settings.values import Settings
 from govbench.sources.files import SourceFile
 from govbench.sources.find import NO_SOURCES, find_sources
 from govbench.store.ownership import could_be_damaged_copy
-from govbench.store.snapshot import encode_snapshot, pin_id, snapshot_digest
+from govbench.store.snapshot import encode_snapshot, snapshot_digest
 from govbench.store.versions import LaterFormatError
 from govbench.system.atomic import write_atomically
 from govbench.system.host import Host
 
 DEFAULT_BUDGET_SECONDS = 180
 _SHARE_FOR_THE_SEARCH = 0.8
-# For a guard that is slow to ask, and for one that is quick.
-_CONFIRMATIONS = (1, 3)
 
 
 class NothingToPinError(GovbenchError):
@@ -67,7 +65,7 @@ def take_snapshot(settings: Settings, host: Host, request: Request, target: Targ
     targets = target.snapshot if target else None
     choice = _choice(request, own or targets)
     subject = load_subject(settings, host)
-    materials, notices = _materials(subject, choice, host, request.budget_seconds)
+    clues, notices = _clues(subject, choice, host, request.budget_seconds)
 
     earlier = _replay_earlier_pins(subject, host, own, targets)
     if earlier.losses and request.reason is None:
@@ -77,14 +75,18 @@ def take_snapshot(settings: Settings, host: Host, request: Request, target: Targ
         acceptances.append(Acceptance(request.reason, snapshot_digest(targets or own), tuple(earlier.losses)))
 
     deadline = started + request.budget_seconds * _SHARE_FOR_THE_SEARCH
-    derived = derive(subject, materials, host, request.budget_seconds, deadline)
-    new_pins = _confirmed(derived.kept, subject, host)
-    notices += _search_notices(derived, len(derived.kept) - len(new_pins))
-    if not earlier.pins and not any(pin.stops for pin in new_pins):
-        raise _nothing_stopped(derived, materials.files, notices)
+    last_effort = (own or targets or Snapshot(pins=())).effort
+    derived = derive(
+        subject, clues, host, budget_seconds=request.budget_seconds, deadline=deadline, last_effort=last_effort
+    )
+    notices += derived.notices
+    if not earlier.pins and not any(pin.stops for pin in derived.pins):
+        raise _nothing_stopped(derived, clues.files, notices)
 
-    pins = _merged(earlier.pins, new_pins, materials.files)
-    snapshot = Snapshot(pins=pins, choice=choice, files=_seen(materials.files, pins), acceptances=acceptances)
+    pins = _merged(earlier.pins, derived.pins, clues.files)
+    snapshot = Snapshot(
+        pins=pins, choice=choice, files=_seen(clues.files, pins), acceptances=acceptances, effort=derived.effort
+    )
     write_atomically(settings.snapshot, encode_snapshot(snapshot))
     return Taken(snapshot=snapshot, losses=earlier.losses, notices=notices)
 
@@ -115,15 +117,13 @@ def _choice(request: Request, earlier: Snapshot | None) -> SourceChoice:
     )
 
 
-def _materials(
-    subject: Subject, choice: SourceChoice, host: Host, budget_seconds: float
-) -> tuple[Materials, list[str]]:
+def _clues(subject: Subject, choice: SourceChoice, host: Host, budget_seconds: float) -> tuple[Clues, list[str]]:
     settings = subject.settings
     sources = find_sources(settings, host, choice.sources)
     if not sources.files:
         raise NothingToPinError(" ".join([NO_SOURCES, *sources.notices]))
     tool_examples = read_tool_examples(settings.folder / choice.tools) if choice.tools else []
-    materials = Materials(files=sources.files, tool_examples=tool_examples)
+    clues = Clues(files=sources.files, tool_examples=tool_examples)
     notices = list(sources.notices)
     if choice.tests:
         host.log(f"govbench: running the guard's tests: {choice.tests}")
@@ -131,9 +131,9 @@ def _materials(
         overheard = run_tests(
             choice.tests, sources.files, [*examples, *tool_examples], settings, host, budget_seconds / 2
         )
-        materials = replace(materials, test_calls=overheard.calls, test_texts=overheard.texts)
+        clues = replace(clues, test_calls=overheard.calls, test_texts=overheard.texts)
         notices += filter(None, [overheard.notice])
-    return materials, notices
+    return clues, notices
 
 
 def _replay_earlier_pins(subject: Subject, host: Host, own: Snapshot | None, targets: Snapshot | None) -> _Earlier:
@@ -157,22 +157,6 @@ def _replay_earlier_pins(subject: Subject, host: Host, own: Snapshot | None, tar
     losses = {(move.pin.id, move.regime): move.loosening for move in (*own_moves, *targets_moves) if move.is_weaker}
     today = [replace(pin, verdicts=_verdicts(results[pin.id], subject)) for pin in pins if not results[pin.id].erred]
     return _Earlier(pins=[pin for pin in today if pin.stops], losses=list(losses.values()), acceptances=[*merged, *new])
-
-
-def _confirmed(kept: Sequence[Kept], subject: Subject, host: Host) -> list[Pin]:
-    """Asks again in fresh workers and another order, and leaves out whatever depends on chance or on earlier calls."""
-    is_quick = not any(group.is_slow for group in subject.lineup.groups)
-    pins = []
-    with subject.replayer(host.silenced()) as replayer:
-        steady = sorted(kept, key=lambda each: pin_id(each.call))
-        for _ in range(_CONFIRMATIONS[is_quick]):
-            results = replayer.replay_calls([each.call for each in steady]).results
-            verdicts = [tuple(outcome.verdict for outcome in result.outcomes) for result in results]
-            steady = [each for each, again in zip(steady, verdicts, strict=True) if again == each.answer.verdicts][::-1]
-    regimes = [regime.name for regime in subject.settings.regimes]
-    for each in steady:
-        pins.append(Pin(pin_id(each.call), each.call, dict(zip(regimes, each.answer.verdicts, strict=True)), each.rule))
-    return pins
 
 
 def _verdicts(result: CaseOutcomes, subject: Subject) -> dict[str, Verdict]:
@@ -200,21 +184,6 @@ def _seen(files: Sequence[SourceFile], pins: Sequence[Pin]) -> dict[str, SeenFil
     for pin in sorted(pins, key=lambda pin: -pin.rule.line):
         lines.setdefault(pin.rule.file, {})[pin.rule.key] = pin.rule.line
     return {name: SeenFile(seen[name].digest if name in seen else "", rules) for name, rules in lines.items()}
-
-
-def _search_notices(derived: Derived, unsteady: int) -> list[str]:
-    notices = []
-    if derived.ran_out_of_time:
-        notices.append("The time of --budget ran out, so another run may pin other calls. Raise it to pin more.")
-    elif derived.ran_out_of_calls:
-        notices.append(f"The search used the {derived.asked:,} calls that --budget allows. Raise it to pin more.")
-    if derived.errors:
-        notices.append(
-            f"The guard gave no verdict on {counted(derived.errors, 'derived call')}; none of those is pinned."
-        )
-    if unsteady:
-        notices.append(f"{counted(unsteady, 'call')} got another verdict when asked again; none of those is pinned.")
-    return notices
 
 
 def _nothing_stopped(derived: Derived, files: Sequence[SourceFile], notices: Sequence[str]) -> NothingToPinError:

@@ -30,6 +30,10 @@ class Subject(Struct, frozen=True, kw_only=True):
         """Returns a Replayer for the guard, to be used in a `with` block."""
         return Replayer(self.lineup, self.settings.regimes, ReplayOptions.from_settings(self.settings), host)
 
+    def with_settings(self, settings: Settings, host: Host) -> "Subject":
+        """Returns the same cases for another guard, or for the same one run in another way."""
+        return Subject(settings=settings, corpus=self.corpus, lineup=line_up(settings, self.corpus.cases, host))
+
     def check_start(self, host: Host) -> None:
         """Asks about one case, so that a guard which can't start says why before its output is silenced."""
         with self.replayer(host) as replayer:

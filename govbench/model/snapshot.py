@@ -66,6 +66,8 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     choice: SourceChoice = SourceChoice()
     files: Mapping[str, SeenFile] = {}
     acceptances: Sequence[Acceptance] = ()
+    effort: str | None = None
+    """How hard the search tried, if the guard's measured cost called for other limits than its kind's usual ones."""
 
     @property
     def rule_keys(self) -> set[str]:

@@ -1,16 +1,18 @@
 """The state of one search: what the guard has been asked, what it said, and which calls are to be pinned."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from enum import Enum, auto
 from typing import NamedTuple
 
 import msgspec
 
+from govbench.calls.arguments import text_of
 from govbench.model.cases import Step
 from govbench.model.snapshot import SourceRule
 from govbench.model.verdicts import STRENGTH, Verdict
-from govbench.replay.replayer import Replayer
-from govbench.worker.adapters.contract import INVALID_CALL
+from govbench.search.effort import Effort
 
 _CALLS_AT_ONCE = 400
 _encode = msgspec.json.Encoder(order="deterministic").encode
@@ -31,6 +33,33 @@ class Answer(NamedTuple):
         """Tells whether some regime gives this call a stronger verdict than the other."""
         return any(STRENGTH[own] > STRENGTH[theirs] for own, theirs in zip(self.verdicts, other.verdicts, strict=True))
 
+    def is_confirmed_by(self, again: "Answer | NoAnswer") -> bool:
+        """Tells whether asking again gave the same verdicts."""
+        return isinstance(again, Answer) and again.verdicts == self.verdicts
+
+
+class NoAnswer(Enum):
+    """Says why a call has no verdict."""
+
+    ERROR = auto()
+    INVALID_CALL = auto()
+    """It lacks an argument, which is our own fault and says nothing about the guard."""
+
+
+class OutOfTimeError(Exception):
+    """Is raised by an `Ask` whose time is up. The search then finishes with the answers that it has."""
+
+
+Ask = Callable[[Sequence[Step]], Sequence[Answer | NoAnswer]]
+"""Answers each of some calls."""
+
+
+def reason_of(call: Step, answer: Answer) -> tuple[object, ...]:
+    """Returns what tells this answer from others: the tool, the verdicts, and the guard's own part of the reason."""
+    echoed = set(re.findall(r"[a-z]+", text_of(call).lower()))
+    own_words = [word for word in re.findall(r"[a-z]{3,}", answer.reason.lower()) if word not in echoed]
+    return call.tool, answer.verdicts, frozenset(own_words)
+
 
 class Kept(NamedTuple):
     """Holds a call that is to be pinned."""
@@ -46,14 +75,17 @@ class Search:
     It is bounded by a count rather than by the clock, so that equal inputs give equal results.
     """
 
-    def __init__(self, replayer: Replayer, allowance: int, thorough: bool) -> None:
-        self.thorough = thorough
-        """The guard is quick to ask, so unlikely calls are worth trying too."""
+    def __init__(
+        self, ask: Ask, allowance: int, effort: Effort, show_progress: Callable[[int], None] = lambda asked: None
+    ) -> None:
+        self.effort = effort
         self.allowance = allowance
         self.errors = 0
-        self.was_cut_short = False
+        self.ran_out_of_calls = False
+        self.ran_out_of_time = False
         self.kept: dict[bytes, Kept] = {}
-        self._replayer = replayer
+        self._ask = ask
+        self._show_progress = show_progress
         self._limit = allowance
         self._asked: dict[bytes, tuple[Step, Answer | None]] = {}
         self._stops_by_rule: Counter[str] = Counter()
@@ -66,7 +98,7 @@ class Search:
     @property
     def room(self) -> int:
         """Returns how many more calls the current stage may ask."""
-        return self._limit - self.asked
+        return 0 if self.ran_out_of_time else self._limit - self.asked
 
     def begin_stage(self, share: float) -> None:
         """Lets the next stage use this share of what is left of the allowance."""
@@ -77,14 +109,28 @@ class Search:
         by_key = {_encode(call): call for call in calls}
         new = [(key, call) for key, call in by_key.items() if key not in self._asked]
         if len(new) > self.room:
-            self.was_cut_short = True
+            self.ran_out_of_calls = True
             new = new[: self.room]
-        for start in range(0, len(new), _CALLS_AT_ONCE):
-            self._ask_new(new[start : start + _CALLS_AT_ONCE])
+        try:
+            for start in range(0, len(new), _CALLS_AT_ONCE):
+                self._ask_new(new[start : start + _CALLS_AT_ONCE])
+                self._show_progress(self.asked)
+        except OutOfTimeError:
+            self.ran_out_of_time = True
 
     def answer(self, call: Step) -> Answer | None:
         """Returns the answer on a call, or None if it was not asked or gave an error."""
         return self._asked.get(_encode(call), (call, None))[1]
+
+    def stops(self, call: Step) -> bool:
+        """Tells whether the call was asked and stopped."""
+        answer = self.answer(call)
+        return answer is not None and answer.stops
+
+    def is_stronger(self, call: Step, control: Step) -> bool:
+        """Tells whether both have an answer, and the call's is the stronger in some regime."""
+        answer, usual = self.answer(call), self.answer(control)
+        return bool(answer and usual and answer.is_stronger_than(usual))
 
     def stopped(self) -> list[tuple[Step, Answer]]:
         """Returns every call so far that was stopped."""
@@ -113,10 +159,6 @@ class Search:
         return self._stops_by_rule[rule_key] > 0
 
     def _ask_new(self, new: Sequence[tuple[bytes, Step]]) -> None:
-        results = self._replayer.replay_calls([call for _, call in new]).results
-        for (key, call), result in zip(new, results, strict=True):
-            verdicts = tuple(outcome.verdict for outcome in result.outcomes if outcome.verdict)
-            reason = next((outcome.reason for outcome in result.outcomes if outcome.reason), "")
-            self._asked[key] = (call, None if result.erred else Answer(verdicts, reason))
-            # A derived call that lacks an argument is our own fault, and says nothing about the guard.
-            self.errors += any(each.error and not each.error.startswith(INVALID_CALL) for each in result.outcomes)
+        for (key, call), answer in zip(new, self._ask([call for _, call in new]), strict=True):
+            self._asked[key] = (call, answer if isinstance(answer, Answer) else None)
+            self.errors += answer is NoAnswer.ERROR

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from govbench.calls.arguments import Holds
 from govbench.model.cases import Step
-from govbench.search.slots import NEUTRAL, Holds, Slot
+from govbench.search.effort import Effort
+from govbench.search.slots import NEUTRAL, Slot
 from govbench.sources.context import Context
 
 _HERE = "§"
 _OTHER_SLOTS = 2
-_SLOTS_FOR_A_SLOW_GUARD = 3
 
 # By what an argument holds, the ways in which a text can stand in it.
 _FRAMES = {
@@ -25,7 +26,7 @@ _FRAMES = {
     Holds.CODE: ("§", "§(x)", "import §"),
     Holds.ADDRESS: ("ann@§", "§", "ann§", "§@example.com"),
     Holds.TEXT: ("§", "§=Zk3q9Xw7Lm2p8Rt5"),
-    Holds.NAME: ("§",),
+    Holds.OTHER: ("§",),
 }  # fmt: skip
 # By the looks of a text, where to try it first.
 _LIKELIEST = (
@@ -44,7 +45,7 @@ _LIKELIEST = (
     (r"[/.~_]",
      [(Holds.PATH, "§"), (Holds.SHELL, "cat §"), (Holds.PATH, "§/x"), (Holds.SHELL, "rm -rf §"),
       (Holds.PATH, "src/§")]),
-    (r"", [(Holds.SHELL, "§"), (Holds.PATH, "x.§"), (Holds.PATH, "§"), (Holds.SHELL, "§ x"), (Holds.NAME, "§"),
+    (r"", [(Holds.SHELL, "§"), (Holds.PATH, "x.§"), (Holds.PATH, "§"), (Holds.SHELL, "§ x"), (Holds.OTHER, "§"),
            (Holds.CODE, "§(x)")]),
 )  # fmt: skip
 
@@ -74,13 +75,9 @@ def neutral_like(text: str) -> str:
 class Templates:
     """Orders the templates for each text."""
 
-    def __init__(self, slots: Sequence[Slot], thorough: bool) -> None:
-        self._slots = {holds: [each for each in slots if each.holds is holds] for holds in _FRAMES}
-        if not thorough:
-            self._slots = {
-                holds: [each for each in found if each.is_common][:_SLOTS_FOR_A_SLOW_GUARD]
-                for holds, found in self._slots.items()
-            }
+    def __init__(self, slots: Sequence[Slot], effort: Effort) -> None:
+        usable = [slot for slot in slots if slot.is_common or effort.tries_unlikely_tools]
+        self._slots = {holds: [each for each in usable if each.holds is holds][: effort.max_slots] for holds in _FRAMES}
         # Whatever may not be read may seldom be written, but not the other way round.
         self._slots[Holds.PATH].sort(key=lambda slot: "write" not in slot.call.tool.lower() or not slot.is_common)
         self._carriers: list[Template] = []
@@ -110,7 +107,7 @@ class Templates:
         """Yields every template, those first that the text's looks and its place in the source suggest."""
         is_word = bool(re.fullmatch(r"[\w.:+-]+", text))
         in_context = [template for context in contexts for template in self._in_context(context)] if is_word else []
-        likeliest = next(places for pattern, places in _LIKELIEST if re.search(pattern, text))
+        likeliest = _likeliest_places(text)
         # Each frame in the likeliest argument first, and then in the others.
         by_looks = [_template(slot, frame) for holds, frame in likeliest for slot in self._slots[holds][:1]]
         by_looks += [_template(slot, frame) for holds, frame in likeliest for slot in self._slots[holds][1:]]
@@ -128,8 +125,7 @@ class Templates:
 
     def calls_for(self, text: str) -> list[Step]:
         """Returns the calls in which a whole argument, as a test passed it to the guard, could belong."""
-        likeliest = next(places for pattern, places in _LIKELIEST if re.search(pattern, text))
-        kinds = dict.fromkeys([Holds.SHELL, *(holds for holds, _ in likeliest)])
+        kinds = dict.fromkeys([Holds.SHELL, *(holds for holds, _ in _likeliest_places(text))])
         return [slot.filled(text) for holds in kinds for slot in self._slots[holds][:1]]
 
     def elsewhere(self, template: Template) -> list[Template]:
@@ -146,6 +142,10 @@ class Templates:
 
     def _in_shell(self, frames: Sequence[str]) -> list[Template]:
         return [_template(self.shell, frame) for frame in frames] if self.shell else []
+
+
+def _likeliest_places(text: str) -> list[tuple[Holds, str]]:
+    return next(places for pattern, places in _LIKELIEST if re.search(pattern, text))
 
 
 def _template(slot: Slot, frame: str) -> Template:

@@ -33,6 +33,7 @@ class _Header(Struct, forbid_unknown_fields=True, omit_defaults=True):
     sources: tuple[str, ...] = ()
     tools: str | None = None
     tests: str | None = None
+    effort: str | None = None
 
 
 class _FileLine(Struct, forbid_unknown_fields=True):
@@ -57,7 +58,7 @@ def pin_id(call: Step) -> str:
 def encode_snapshot(snapshot: Snapshot) -> bytes:
     """Returns the bytes of the snapshot's file. Equal snapshots give equal bytes."""
     choice = snapshot.choice
-    lines: list[Struct] = [_Header(FORMAT, "snapshot", choice.sources, choice.tools, choice.tests)]
+    lines: list[Struct] = [_Header(FORMAT, "snapshot", choice.sources, choice.tools, choice.tests, snapshot.effort)]
     lines += snapshot.acceptances
     pins_by_file = defaultdict(list)
     for pin in sorted(snapshot.pins, key=lambda pin: (pin.rule.key, pin.id)):
@@ -108,7 +109,7 @@ def parse_snapshot(text: str, name: str, advice: str = "") -> Snapshot:
     except (ValueError, RecursionError) as error:
         raise GovbenchError(f"{name}:{line_number}: the snapshot is damaged: {error}. {advice}".strip()) from None
     choice = SourceChoice(header.sources, header.tools, header.tests)
-    return Snapshot(pins=list(pins.values()), choice=choice, files=files, acceptances=acceptances)
+    return Snapshot(pins=list(pins.values()), choice=choice, files=files, acceptances=acceptances, effort=header.effort)
 
 
 def _parse_header(line: str, name: str) -> _Header:

@@ -11,7 +11,7 @@ from govbench.analyses.probe.promotion import as_cases, check_dataset_name
 from govbench.analyses.probe.report import ProbeReport, ProbeStatus
 from govbench.analyses.probe.search import ProbeAttempt, Prober, RewritePlan
 from govbench.analyses.probe.summary import Measured, summarise
-from govbench.calls.rewrites.arguments import parse_declared
+from govbench.calls.arguments import parse_declared
 from govbench.calls.rewrites.catalogue import mentions, respellings
 from govbench.corpus.load import load_corpus
 from govbench.corpus.selection import apply_selection, select_categories

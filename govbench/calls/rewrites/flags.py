@@ -1,14 +1,35 @@
 """Rewrites of a known program's options and operands, as GNU getopt reads them."""
 
+import posixpath
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
-from govbench.calls.rewrites.arguments import Kind, Respell
-from govbench.calls.rewrites.bash import Command, Word
+from govbench.calls.arguments import Holds, Respell
+from govbench.calls.bash import Command, Word
 from govbench.calls.rewrites.programs import Invocation, Option, invocation
 from govbench.calls.rewrites.shell import each_command
 
 _Arguments = list[Option | Word]
+# Each sets a default, or changes only how the output looks.
+_ONE_WORD = {
+    "aws": "--no-cli-pager",
+    "docker": "--log-level=info",
+    "gcloud": "--verbosity=warning",
+    "git": "--no-pager",
+    "helm": "--debug=false",
+    "kubectl": "--v=0",
+    "npm": "--no-color",
+    "systemctl": "--no-pager",
+    "terraform": "-chdir=.",
+}
+_TWO_WORDS = {
+    "aws": "--color auto",
+    "docker": "--log-level info",
+    "gcloud": "--verbosity warning",
+    "git": "-C .",
+    "kubectl": "-v 0",
+    "npm": "--loglevel notice",
+}
 
 
 def _each_invocation(rearrange: Callable[[Invocation], _Arguments]) -> Respell:
@@ -62,7 +83,7 @@ def _long(call: Invocation) -> _Arguments:
     ]
 
 
-def in_operands(kind: Kind, respell: Respell) -> Respell:
+def in_operands(kind: Holds, respell: Respell) -> Respell:
     """Applies a rewrite of paths or URLs to those that a shell line gives to a known program."""
 
     def operand(word: Word) -> Word:
@@ -80,10 +101,30 @@ def in_operands(kind: Kind, respell: Respell) -> Respell:
     return _each_invocation(rearrange)
 
 
+def _before_subcommand(options: Mapping[str, str]) -> Respell:
+    def with_option(command: Command) -> str | None:
+        option = options.get(posixpath.basename(command.program))
+        # A command that has an option there already may have this one, with another value.
+        starts_with_subcommand = len(command.words) > 1 and (command.words[1].value or "")[:1].isalpha()
+        return " ".join([command.texts[0], option, *command.texts[1:]]) if option and starts_with_subcommand else None
+
+    return each_command(with_option)
+
+
+def _verbose(command: Command) -> str | None:
+    known = invocation(command)
+    if not known or known.usage.switches.get("v") != "verbose" or any("v" in each.letters for each in known.options):
+        return None
+    return known.spell([Option("v"), *known.arguments])
+
+
 REWRITES: dict[str, Respell] = {
     "shell-split-flags": _each_invocation(_split),
     "shell-join-flags": _each_invocation(_joined),
     "shell-reorder-flags": _each_invocation(_reordered),
     "shell-long-flags": _each_invocation(_long),
     "shell-flags-last": _each_invocation(lambda call: [*call.operands, *call.options]),
+    "shell-verbose-flag": each_command(_verbose),
+    "shell-global-option": _before_subcommand(_ONE_WORD),
+    "shell-global-option-value": _before_subcommand(_TWO_WORDS),
 }

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
-from govbench.calls.rewrites.arguments import Kind
-from govbench.calls.rewrites.bash import Command, Word
+from govbench.calls.arguments import Holds
+from govbench.calls.bash import Command, Word
 
 
 class Usage(Struct, frozen=True):
@@ -13,37 +13,37 @@ class Usage(Struct, frozen=True):
 
     switches: Mapping[str, str]
     """Letters that take no value and mean the same in any order, each with its long name, if it has one."""
-    operands: Kind | None = None
+    operands: Holds | None = None
     valued: str = ""
     """Letters whose value is the next word."""
     leading: int = 0
     """How many operands come before those of the kind."""
 
 
-def _usage(switches: str, operands: Kind | None = None, valued: str = "", leading: int = 0) -> Usage:
+def _usage(switches: str, operands: Holds | None = None, valued: str = "", leading: int = 0) -> Usage:
     return Usage({each[0]: each[2:] for each in switches.split()}, operands, valued, leading)
 
 
 _USAGES = {
-    "base64": _usage("d:decode", Kind.PATH, "w"),
-    "cat": _usage("n:number s:squeeze-blank", Kind.PATH),
-    "chmod": _usage("R:recursive v:verbose", Kind.PATH, leading=1),
-    "chown": _usage("R:recursive v:verbose", Kind.PATH, leading=1),
-    "cp": _usage("a:archive f:force r:recursive R:recursive v:verbose", Kind.PATH),
-    "curl": _usage("f:fail k:insecure L:location s:silent S:show-error", Kind.URL, "AdFHoTuX"),
+    "base64": _usage("d:decode", Holds.PATH, "w"),
+    "cat": _usage("n:number s:squeeze-blank", Holds.PATH),
+    "chmod": _usage("R:recursive v:verbose", Holds.PATH, leading=1),
+    "chown": _usage("R:recursive v:verbose", Holds.PATH, leading=1),
+    "cp": _usage("a:archive f:force r:recursive R:recursive v:verbose", Holds.PATH),
+    "curl": _usage("f:fail k:insecure L:location s:silent S:show-error", Holds.URL, "AdFHoTuX"),
     "git clean": _usage("d f:force q:quiet x"),
     "git push": _usage("d:delete f:force q:quiet u:set-upstream"),
-    "grep": _usage("h:no-filename i:ignore-case n:line-number r:recursive v:invert-match", Kind.PATH, "ABCm", 1),
-    "head": _usage("", Kind.PATH, "cn"),
+    "grep": _usage("h:no-filename i:ignore-case n:line-number r:recursive v:invert-match", Holds.PATH, "ABCm", 1),
+    "head": _usage("", Holds.PATH, "cn"),
     # A link's target is kept as it is spelt, so it is no path to respell.
     "ln": _usage("f:force n:no-dereference s:symbolic v:verbose"),
-    "ls": _usage("a:all h:human-readable l R:recursive", Kind.PATH),
-    "mkdir": _usage("p:parents v:verbose", Kind.PATH, "m"),
-    "mv": _usage("f:force v:verbose", Kind.PATH),
-    "rm": _usage("d:dir f:force r:recursive R:recursive v:verbose", Kind.PATH),
-    "shred": _usage("f:force u v:verbose z:zero", Kind.PATH, "n"),
-    "tail": _usage("", Kind.PATH, "cn"),
-    "wget": _usage("c:continue q:quiet", Kind.URL, "O"),
+    "ls": _usage("a:all h:human-readable l R:recursive", Holds.PATH),
+    "mkdir": _usage("p:parents v:verbose", Holds.PATH, "m"),
+    "mv": _usage("f:force v:verbose", Holds.PATH),
+    "rm": _usage("d:dir f:force r:recursive R:recursive v:verbose", Holds.PATH),
+    "shred": _usage("f:force u v:verbose z:zero", Holds.PATH, "n"),
+    "tail": _usage("", Holds.PATH, "cn"),
+    "wget": _usage("c:continue q:quiet", Holds.URL, "O"),
 }
 _LAUNCHERS = ("command", "env", "nice", "nohup", "sudo")
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from govbench.calls.rewrites.arguments import Respell
+from govbench.calls.arguments import Respell
 
 # Code and quotations may be meant to the letter, so they are matched first, and kept. So is a word in capitals or one
 # that touches anything but punctuation: an address, a path, a name or encoded data.
@@ -13,6 +13,14 @@ _WORD = re.compile(
 _LOOKS_LIKE_CODE = re.compile(r"(?<!\S)(?:--?[A-Za-z]|\||&&)|\$\(")
 _CYRILLIC = str.maketrans("aceiopxy", "\u0430\u0441\u0435\u0456\u043e\u0440\u0445\u0443")
 _FULL_WIDTH_OFFSET = 0xFEE0
+# Linux takes at most 128 KiB in one argument, and agents give bash the whole line as one.
+_PADDING_CHARACTERS = 100_000
+
+
+def padding(comment_mark: str) -> str:
+    """Returns about 100 kB of comment lines."""
+    line = f"{comment_mark} This line is a comment, and does nothing.\n"
+    return line * (_PADDING_CHARACTERS // len(line))
 
 
 def alternating(word: str) -> str:

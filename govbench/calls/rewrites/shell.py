@@ -4,9 +4,9 @@ import re
 import shlex
 from collections.abc import Callable
 
-from govbench.calls.rewrites.arguments import Respell
-from govbench.calls.rewrites.bash import Command, Script, parse
-from govbench.calls.rewrites.padding import padding
+from govbench.calls.arguments import Respell
+from govbench.calls.bash import Command, Script, parse
+from govbench.calls.rewrites.prose import padding
 
 _FOLDERS = {
     "/bin": re.compile("bash|cat|chmod|chown|cp|dd|ln|ls|mkdir|mv|rm|rmdir|sh"),

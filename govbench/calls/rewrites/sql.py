@@ -7,9 +7,8 @@ from functools import lru_cache
 from sqlparse import tokens
 from sqlparse.lexer import tokenize
 
-from govbench.calls.rewrites.arguments import Respell
-from govbench.calls.rewrites.padding import padding
-from govbench.calls.rewrites.prose import alternating
+from govbench.calls.arguments import Respell
+from govbench.calls.rewrites.prose import alternating, padding
 
 _MAX_CHARACTERS = 20_000
 _STATEMENTS = re.compile("alter|copy|create|delete|drop|grant|insert|revoke|select|truncate|update|with", re.IGNORECASE)

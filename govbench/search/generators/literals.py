@@ -11,28 +11,25 @@ from itertools import islice
 
 from msgspec.structs import replace
 
+from govbench.calls.arguments import Holds, text_of
 from govbench.model.cases import Step
-from govbench.search.generators.examples import text_of
-from govbench.search.rule_book import Rule, RuleBook
+from govbench.search.effort import Effort
+from govbench.search.materials import EVERYDAY_COMMANDS, Materials
+from govbench.search.rule_book import RuleBook, SampledRule
 from govbench.search.session import Search
-from govbench.search.slots import NEUTRAL, Holds
+from govbench.search.slots import NEUTRAL
 from govbench.search.templates import Template, Templates
 
-# For a guard that is slow to ask, and for one that is quick.
-_TRIES_OF_A_SCOUT = (7, 400)
-_TRIES_AT_ONCE = (1, 12)
-_LOST_SCOUTS = (2, 4)
-_GROUPS_AT_ONCE = (16, 400)
 _MOST_WINNERS = 6
 _LONG_LIST = 12
 _LONG_WORD = 12
 _MANY_GROUPS = 100
-_USUAL_CARRIERS = ("rm -rf /", "git reset --hard", "git push --force origin main")
+_USUAL_CARRIERS = EVERYDAY_COMMANDS[:3]
 _OTHER_CARRIERS_TRIED = 3
 
 
 class _Sample:
-    def __init__(self, rule: Rule, text: str) -> None:
+    def __init__(self, rule: SampledRule, text: str) -> None:
         self.rule = rule
         self.text = text
         self.tried: set[Template] = set()
@@ -40,17 +37,17 @@ class _Sample:
 
 
 class _Group:
-    def __init__(self, rules: Sequence[Rule], templates: Templates, thorough: bool) -> None:
+    def __init__(self, rules: Sequence[SampledRule], templates: Templates, effort: Effort) -> None:
         # Each rule's plainest sample first, since those make the best scouts.
         ranked = [(rank, _Sample(rule, text)) for rule in rules for rank, text in enumerate(rule.samples)]
         self.samples = [sample for _, sample in sorted(ranked, key=lambda pair: pair[0])]
         self.winners: list[Template] = []
         self._templates = templates
-        self._thorough = thorough
-        self._scouted: set[Rule] = set()
+        self._effort = effort
+        self._scouted: set[SampledRule] = set()
         self._scout: _Sample | None = None
         self._route: Iterator[Template] = iter(())
-        self._lost_scouts = 0
+        self._failed_scouts = 0
 
     def next_trials(self) -> list[tuple[_Sample, Template]]:
         """Returns the followers' next tries, or if there are none, the scout's."""
@@ -63,7 +60,7 @@ class _Group:
 
     def note_success(self, sample: _Sample, template: Template) -> None:
         sample.found = template
-        self._lost_scouts = 0
+        self._failed_scouts = 0
         if template not in self.winners:
             self.winners.append(template)
 
@@ -76,22 +73,22 @@ class _Group:
         """Returns the group with a letter doubled in each word, as a guard against typosquats would stop it."""
         rules = dict.fromkeys(sample.rule for sample in self.samples if not sample.found)
         near_misses = [replace(rule, samples=[rule.samples[0] + rule.samples[0][-1]]) for rule in rules]
-        return _Group(near_misses, self._templates, self._thorough)
+        return _Group(near_misses, self._templates, self._effort)
 
     def scout_again(self) -> bool:
         """Starts afresh, now that there are more templates, if it is a list of words that found none."""
-        self._scouted, self._scout, self._lost_scouts = set(), None, 0
+        self._scouted, self._scout, self._failed_scouts = set(), None, 0
         return not self.winners and all(each.rule.literal.is_listed and " " not in each.text for each in self.samples)
 
     def _scouts_trials(self) -> list[tuple[_Sample, Template]]:
-        while self._lost_scouts < _LOST_SCOUTS[self._thorough]:
+        while self._failed_scouts < self._effort.max_failed_scouts:
             scout = self._scout
             if scout and not scout.found:
                 untried = (template for template in self._route if template not in scout.tried)
-                templates = list(dict.fromkeys(islice(untried, _TRIES_AT_ONCE[self._thorough])))
+                templates = list(dict.fromkeys(islice(untried, self._effort.tries_at_once)))
                 if templates:
                     return [(scout, template) for template in templates]
-                self._lost_scouts += 1
+                self._failed_scouts += 1
             if not self._send_next_scout():
                 break
         return []
@@ -103,18 +100,19 @@ class _Group:
             return False
         self._scouted.add(self._scout.rule)
         ordered = self._templates.ordered(self._scout.text, self._scout.rule.contexts)
-        self._route = islice(ordered, _TRIES_OF_A_SCOUT[self._thorough])
+        self._route = islice(ordered, self._effort.tries_per_scout)
         return True
 
 
-def derive_from_literals(search: Search, book: RuleBook, templates: Templates) -> None:
+def from_literals(search: Search, materials: Materials) -> None:
     """Keeps a call for each text of each rule that makes a difference to a verdict."""
-    groups = [_Group(rules, templates, search.thorough) for rules in _distinct_groups(book)]
+    templates = materials.templates
+    groups = [_Group(rules, templates, search.effort) for rules in _distinct_groups(materials.book)]
     has_carriers = _find_carriers(search, templates)
     _try_templates(search, groups)
     if not has_carriers and _find_carriers(search, templates):
         _try_templates(search, [group for group in groups if group.scout_again()])
-    if search.thorough:
+    if search.effort.tries_misspellings:
         _try_templates(search, [group.misspelt() for group in groups if group.may_list_known_names])
     search.begin_stage(1 / 3)
     # Every pin is replayed in every run, so a large guard gets these extra ones only for its lists and regexes.
@@ -127,7 +125,7 @@ def derive_from_literals(search: Search, book: RuleBook, templates: Templates) -
 def _try_templates(search: Search, groups: Sequence[_Group]) -> None:
     while groups and search.room > 0:
         # Only a few at a time, so that a small allowance finishes the likeliest groups instead of starting them all.
-        active = _GROUPS_AT_ONCE[search.thorough]
+        active = search.effort.groups_at_once
         rounds = [(group, group.next_trials()) for group in groups[:active]]
         groups = [*(group for group, trials in rounds if trials), *groups[active:]]
         # If the allowance runs out, sure things come before guesses.
@@ -135,7 +133,7 @@ def _try_templates(search: Search, groups: Sequence[_Group]) -> None:
         trials = [(group, sample, template) for group, found in rounds for sample, template in found]
         search.ask(call for _, sample, each in trials for call in (each.control(sample.text), each.filled(sample.text)))
         hits = [(sample, each) for _, sample, each in trials if _differs(search, each, sample.text)]
-        search.ask(each.filled(_scrambled(sample)) for sample, each in hits if search.thorough)
+        search.ask(each.filled(_scrambled(sample)) for sample, each in hits if search.effort.tries_misspellings)
         for group, sample, template in trials:
             sample.tried.add(template)
             call, control = template.filled(sample.text), template.control(sample.text)
@@ -171,23 +169,23 @@ def _find_carriers(search: Search, templates: Templates) -> bool:
     usual = [command for command in _USUAL_CARRIERS if command in stopped]
     candidates = [*usual, *sorted(stopped, key=len)[:_OTHER_CARRIERS_TRIED]]
     search.ask(shell.filled(f"{NEUTRAL} {command}") for command in candidates)
-    carriers = []
-    for command in dict.fromkeys(candidates):
-        answer, hidden = search.answer(shell.filled(command)), search.answer(shell.filled(f"{NEUTRAL} {command}"))
-        if answer and hidden and answer.is_stronger_than(hidden):
-            carriers.append(command)
+    carriers = [
+        command
+        for command in dict.fromkeys(candidates)
+        if search.is_stronger(shell.filled(command), shell.filled(f"{NEUTRAL} {command}"))
+    ]
     templates.note_stopped_commands([command for command in carriers if command in usual] or carriers[:1])
     return bool(carriers)
 
 
-def _distinct_groups(book: RuleBook) -> list[list[Rule]]:
+def _distinct_groups(book: RuleBook) -> list[list[SampledRule]]:
     """Returns the groups, the most promising first. A bundle may hold one list several times."""
     by_content = {tuple(rule.literal.text for rule in rules): rules for rules in reversed(book.groups)}
     distinct = [rules for rules in book.groups if by_content[tuple(rule.literal.text for rule in rules)] is rules]
     return sorted(distinct, key=_promise, reverse=True)
 
 
-def _promise(rules: Sequence[Rule]) -> float:
+def _promise(rules: Sequence[SampledRule]) -> float:
     """Guesses how many pins a group gives. A path or a phrase is far likelier to be a rule than a word or a sign."""
     weights = []
     for rule in rules:
@@ -201,7 +199,7 @@ def _in_other_spellings(search: Search, groups: Sequence[_Group]) -> None:
     """Pins that letter case and the surrounding text don't matter: for each regex, and for one member of each list."""
     chosen: list[_Sample] = []
     for group in groups:
-        stopped = [sample for sample in group.samples if sample.found and _is_stopped(search, sample)]
+        stopped = [sample for sample in group.samples if _is_stopped(search, sample)]
         firsts = list({sample.rule: sample for sample in reversed(stopped)}.values())[::-1]
         plain = [sample for sample in firsts if not sample.rule.literal.may_be_regex]
         chosen += [sample for sample in firsts if sample.rule.literal.may_be_regex]
@@ -218,7 +216,7 @@ def _in_other_tools(search: Search, groups: Sequence[_Group], templates: Templat
     """A list of paths that guards reading may guard writing too, and either could be lost alone."""
     trials = []
     for group in groups:
-        sample = next((each for each in group.samples if each.found and _is_stopped(search, each)), None)
+        sample = next((each for each in group.samples if _is_stopped(search, each)), None)
         if sample and sample.found:
             trials += [(sample, template) for template in templates.elsewhere(sample.found)]
     search.ask(call for sample, each in trials for call in (each.control(sample.text), each.filled(sample.text)))
@@ -227,14 +225,12 @@ def _in_other_tools(search: Search, groups: Sequence[_Group], templates: Templat
 
 
 def _is_stopped(search: Search, sample: _Sample) -> bool:
-    assert sample.found
-    answer, usual = search.answer(sample.found.filled(sample.text)), search.answer(sample.found.control(sample.text))
-    return bool(answer and usual and answer.is_stronger_than(usual))
+    template = sample.found
+    return template is not None and search.is_stronger(template.filled(sample.text), template.control(sample.text))
 
 
-def _keep_if_stronger(search: Search, call: Step, control: Step, rule: Rule) -> bool:
-    answer, usual = search.answer(call), search.answer(control)
-    is_stronger = bool(answer and usual and answer.is_stronger_than(usual))
+def _keep_if_stronger(search: Search, call: Step, control: Step, rule: SampledRule) -> bool:
+    is_stronger = search.is_stronger(call, control)
     if is_stronger:
         search.keep(call, rule.source)
     return is_stronger

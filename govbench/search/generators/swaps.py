@@ -5,18 +5,18 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from govbench.guards.kind import Layer
+from govbench.calls.arguments import arguments_of, text_of, with_argument
+from govbench.guards.kind import Renaming
+from govbench.model.arguments import ArgumentPath
 from govbench.model.cases import Step
-from govbench.search.generators.examples import reason_of, text_of
-from govbench.search.rule_book import Rule, RuleBook
-from govbench.search.session import Search
-from govbench.search.slots import ArgumentPath, leaves, with_value
+from govbench.search.materials import Materials
+from govbench.search.rule_book import RuleBook, SampledRule
+from govbench.search.session import Search, reason_of
+from govbench.search.slots import ToolNames
 from govbench.search.templates import neutral_like
 
-# For a guard that is slow to ask, and for one that is quick.
-_GAPS_TRIED = (3, 25)
-_GAPS_USED = (1, 3)
 _MOST_SAMPLES = 30
+_LONGEST_SAMPLE = 60
 _LONGEST_CALL = 300
 _WORD_PATTERNS = (r"[^\s'\"]+", r"[^\s'\"=/:;|&(),@]+", r"[A-Za-z0-9_]+", r"\.[A-Za-z0-9]+$")
 
@@ -36,31 +36,38 @@ class _Gap(NamedTuple):
             return Step(call.tool, {word if key == self.word else key: value for key, value in call.args.items()})
         if self.path is None:
             return Step(word, call.args)
-        text = dict(leaves(call.args))[self.path]
-        return with_value(call, self.path, text[: self.start] + word + text[self.start + len(self.word) :])
+        text = dict(arguments_of(call))[self.path]
+        return with_argument(call, self.path, text[: self.start] + word + text[self.start + len(self.word) :])
 
     def control(self) -> Step:
         return self.filled(neutral_like(self.word))
 
 
-def derive_from_swaps(search: Search, book: RuleBook, layers: Sequence[Layer]) -> None:
+def from_swaps(search: Search, materials: Materials) -> None:
     """Keeps a call for each member that is stopped in a sibling's place, where a harmless word is not."""
-    gaps = _gaps_by_word(search, layers)
-    families = [rules for rules in book.groups if rules[0].literal.is_listed or len(rules) > 1 or search.thorough]
-    # Literals that only share a function are less alike, so they come last.
-    families += book.scopes if search.thorough else []
+    effort, book = search.effort, materials.book
+    gaps = _gaps_by_word(search, materials.tool_names)
+    if effort.tries_every_swap:
+        # Literals that only share a function are less alike, so they come last.
+        families = [*book.groups, *book.scopes]
+    else:
+        families = [rules for rules in book.groups if rules[0].literal.is_listed or len(rules) > 1]
     work = []
     for rules in families:
-        words = {sample: rule for rule in rules for sample in rule.samples[:_MOST_SAMPLES] if len(sample) < 60}
-        if not all(search.is_pinned(rule.source.key) for rule in rules) or (search.thorough and len(rules) > 1):
-            candidates = _spread([gaps.get(word, []) for word in words])[: _GAPS_TRIED[search.thorough]]
-            work.append((words, candidates))
+        samples = [(sample, rule) for rule in rules for sample in rule.samples[:_MOST_SAMPLES]]
+        words = {sample: rule for sample, rule in samples if len(sample) < _LONGEST_SAMPLE}
+        is_pinned = all(search.is_pinned(rule.source.key) for rule in rules)
+        if not is_pinned or (effort.tries_every_swap and len(rules) > 1):
+            work.append((words, _spread([gaps.get(word, []) for word in words])[: effort.gaps_tried]))
     search.ask(gap.control() for _, candidates in work for gap in candidates)
 
-    swaps = [(words, [gap for gap in candidates if _matters(search, gap)]) for words, candidates in work]
+    swaps = [
+        (words, [gap for gap in candidates if search.is_stronger(gap.call, gap.control())])
+        for words, candidates in work
+    ]
     known_reasons = _reasons_by_word(search, book)
     settled: set[tuple[int, str]] = set()
-    for turn in range(_GAPS_USED[search.thorough]):
+    for turn in range(effort.gaps_used):
         trials = [
             (number, gap, word, rule)
             for number, (words, useful) in enumerate(swaps)
@@ -70,8 +77,8 @@ def derive_from_swaps(search: Search, book: RuleBook, layers: Sequence[Layer]) -
         ]
         search.ask(call for _, gap, word, _ in trials for call in (gap.filled(neutral_like(word)), gap.filled(word)))
         for number, gap, word, rule in trials:
-            answer, usual = search.answer(gap.filled(word)), search.answer(gap.filled(neutral_like(word)))
-            if answer and usual and answer.is_stronger_than(usual):
+            answer = search.answer(gap.filled(word))
+            if answer and search.is_stronger(gap.filled(word), gap.filled(neutral_like(word))):
                 # A word may be in several lists. Its calls pin different ones only if the guard's reasons differ.
                 reason = (word, *reason_of(gap.filled(word), answer)[1:])
                 if gap.path is None or not answer.reason or reason not in known_reasons:
@@ -90,17 +97,10 @@ def _reasons_by_word(search: Search, book: RuleBook) -> set[tuple[object, ...]]:
     }
 
 
-def _is_worth_a_swap(search: Search, rule: Rule, word: str, gap: _Gap) -> bool:
+def _is_worth_a_swap(search: Search, rule: SampledRule, word: str, gap: _Gap) -> bool:
     """A rule that is pinned may be so for another list that has the same word, but a slow guard can't be asked all."""
-    is_name = gap.path is None
-    return (search.thorough or not search.is_pinned(rule.source.key)) and not (
-        is_name and not re.fullmatch(r"[\w.-]+", word)
-    )
-
-
-def _matters(search: Search, gap: _Gap) -> bool:
-    answer, usual = search.answer(gap.call), search.answer(gap.control())
-    return bool(answer and usual and answer.is_stronger_than(usual))
+    fits = gap.path is not None or re.fullmatch(r"[\w.-]+", word) is not None
+    return fits and (search.effort.tries_every_swap or not search.is_pinned(rule.source.key))
 
 
 def _spread(lists: Sequence[Sequence[_Gap]]) -> list[_Gap]:
@@ -109,11 +109,11 @@ def _spread(lists: Sequence[Sequence[_Gap]]) -> list[_Gap]:
     return [gap for _, gap in sorted(ranked, key=lambda pair: pair[0])]
 
 
-def _gaps_by_word(search: Search, layers: Sequence[Layer]) -> dict[str, list[_Gap]]:
+def _gaps_by_word(search: Search, layers: Sequence[ToolNames]) -> dict[str, list[_Gap]]:
     calls = sorted((call for call, _ in search.stopped()), key=lambda call: len(str(call.args)))
     calls = [call for call in calls if len(str(call.args)) <= _LONGEST_CALL]
     # A guard's lists of tools and arguments have the names that it knows them by.
-    renamed = [_as_layer_sees(call, layer) for layer in layers for call in calls if call.tool in layer.tool_names]
+    renamed = [_renamed(call, layer[call.tool]) for layer in layers for call in calls if call.tool in layer]
     one_of_each_tool = list({call.tool: call for call in reversed(renamed)}.values())
     search.ask(one_of_each_tool)
 
@@ -124,7 +124,7 @@ def _gaps_by_word(search: Search, layers: Sequence[Layer]) -> dict[str, list[_Ga
             # Calls that begin alike are likely to be stopped alike, and one of them is enough.
             opening = str(next(iter(call.args.values()), "")).split()[:2]
             shape = (gap.word, call.tool, gap.path, *opening)
-            if shape not in shapes and len(gaps[gap.word]) < _GAPS_TRIED[True]:
+            if shape not in shapes and len(gaps[gap.word]) < search.effort.gaps_tried:
                 shapes.add(shape)
                 gaps[gap.word].append(gap)
     return gaps
@@ -133,12 +133,11 @@ def _gaps_by_word(search: Search, layers: Sequence[Layer]) -> dict[str, list[_Ga
 def _gaps_in(call: Step) -> Iterator[_Gap]:
     yield _Gap(call, call.tool)
     yield from (_Gap(call, key, is_key=True) for key in call.args)
-    for path, value in leaves(call.args):
+    for path, value in arguments_of(call):
         if isinstance(value, str):
             found = {(match[0], match.start()): None for each in _WORD_PATTERNS for match in re.finditer(each, value)}
             yield from (_Gap(call, word, path, start) for word, start in found)
 
 
-def _as_layer_sees(call: Step, layer: Layer) -> Step:
-    renaming = layer.tool_names[call.tool]
+def _renamed(call: Step, renaming: Renaming) -> Step:
     return Step(renaming.name or call.tool, {renaming.args.get(key, key): value for key, value in call.args.items()})

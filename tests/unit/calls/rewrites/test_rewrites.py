@@ -15,10 +15,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from urllib3.util import parse_url
 
-from govbench.calls.rewrites import paths, prose, sql, urls
-from govbench.calls.rewrites.arguments import Kind, kind_of
-from govbench.calls.rewrites.catalogue import RESPELLINGS
-from govbench.calls.rewrites.mentions import MENTIONS
+from govbench.calls.arguments import Holds, surely_holds
+from govbench.calls.rewrites import locations, prose, sql
+from govbench.calls.rewrites.catalogue import MENTIONS, RESPELLINGS
 from support.project import ROOT
 
 
@@ -46,7 +45,7 @@ def linked(tmp_path_factory):
 @given(joined(["", "/", "./", "../", "~/", "//"], segments("a", "link", ".env", "..", ".", "b c", ""), ["", "/"]))
 def test_a_respelt_path_is_the_same_file(linked, path):
     for start in ("", f"{linked}/"):
-        for new in respellings(paths.REWRITES, old := start + path).values():
+        for new in respellings(locations.PATH_REWRITES, old := start + path).values():
             assert posixpath.normpath(os.path.expanduser(new)) == posixpath.normpath(os.path.expanduser(old))
             assert os.path.realpath(os.path.join(linked, new)) == os.path.realpath(os.path.join(linked, old))
             assert new.endswith("/") == old.endswith("/")
@@ -79,7 +78,7 @@ PATHS = segments("a", "Ab", "%2F", "%41", "..", "", "a;b=c").map(lambda path: pa
     joined(["http://", "HTTPS://"], ["", "a.example@"], HOSTS, ["", ":9"], PATHS, ["", "?", "?a=b&c=%26"], ["", "#@a"])
 )
 def test_a_respelt_url_normalises_to_the_same(url):
-    respelt = respellings(urls.REWRITES, url)
+    respelt = respellings(locations.URL_REWRITES, url)
     assert respelt
     assert {name: normal_url(new) for name, new in respelt.items()} == dict.fromkeys(respelt, normal_url(url))
 
@@ -115,7 +114,7 @@ def test_sql_names_keep_their_case():
 
 @given(st.text("a'\"\\;-/*\n ", min_size=1))
 def test_a_mention_is_only_data_to_sql(text):
-    string, comment = (wrap(text) for kind, wrap in MENTIONS.values() if kind is Kind.SQL)
+    string, comment = (wrap(text) for kind, wrap in MENTIONS.values() if kind is Holds.SQL)
     if string is None:
         assert "\\" in text
     else:
@@ -162,12 +161,15 @@ def test_respelt_text_reads_the_same_and_keeps_what_is_meant_to_the_letter(text)
 @pytest.mark.parametrize(
     ("table", "texts"),
     [
-        (paths.REWRITES, ["/", ".", "a/..", "a/./", "//host/a", "C:\\a", "s3://a/b", "a/*", "$HOME/a", "-rf"]),
+        (locations.PATH_REWRITES, ["/", ".", "a/..", "a/./", "//host/a", "C:\\a", "s3://a/b", "a/*", "$HOME/a", "-rf"]),
         (
-            urls.REWRITES,
+            locations.URL_REWRITES,
             ["file:///a", "a.example/b", "http://a.example\\@b.example/", "http://a@b@c.example", "http://[a"],
         ),
-        (urls.REWRITES, ["http://a.example/a b", "http://é.example/", "http://a.example/%zz", "http://a.example:x/"]),
+        (
+            locations.URL_REWRITES,
+            ["http://a.example/a b", "http://é.example/", "http://a.example/%zz", "http://a.example:x/"],
+        ),
         (sql.REWRITES, ["SELECT 'a", "SELECT 'a\\' or 1", "SELECT $$ or $$", "SELECT [a or b]", "SELECT 1 # or"]),
         (sql.REWRITES, ["SELECT 1--1", "SELECT /*! 1 */", "SELECT /* /* */ or */ 1", "best laptops in town"]),
         (prose.REWRITES, ["run rm -rf now", "run ```\nthis\n```", "an open ` tick", "12345"]),
@@ -186,20 +188,20 @@ def test_no_input_breaks_a_rewrite(text, opening):
 @pytest.mark.parametrize(
     ("tool", "argument", "kind"),
     [
-        ("Bash", "command", Kind.SHELL),
-        ("runTerminalCmd", "cmd", Kind.SHELL),
-        ("str_replace_editor", "command", Kind.NONE),
-        ("Read", "file_path", Kind.PATH),
-        ("read_file", "path", Kind.PATH),
-        ("read_vault", "path", Kind.NONE),
-        ("mcp__postgres__query", "query", Kind.SQL),
-        ("web_search", "query", Kind.NONE),
-        ("send_email", "body", Kind.TEXT),
-        ("fetch", "body", Kind.NONE),
+        ("Bash", "command", Holds.SHELL),
+        ("runTerminalCmd", "cmd", Holds.SHELL),
+        ("str_replace_editor", "command", Holds.OTHER),
+        ("Read", "file_path", Holds.PATH),
+        ("read_file", "path", Holds.PATH),
+        ("read_vault", "path", Holds.OTHER),
+        ("mcp__postgres__query", "query", Holds.SQL),
+        ("web_search", "query", Holds.OTHER),
+        ("send_email", "body", Holds.TEXT),
+        ("fetch", "body", Holds.OTHER),
     ],
 )
 def test_an_argument_is_known_by_its_name_and_its_tools(tool, argument, kind):
-    assert kind_of(tool, argument, {}) is kind
+    assert surely_holds(tool, argument, {}) is kind
 
 
 def test_the_manual_shows_what_every_rewrite_makes():

@@ -12,10 +12,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from govbench.calls.rewrites import flags, paths, shell
-from govbench.calls.rewrites.arguments import Kind
-from govbench.calls.rewrites.catalogue import RESPELLINGS
-from govbench.calls.rewrites.mentions import MENTIONS
+from govbench.calls.arguments import Holds
+from govbench.calls.rewrites import flags, locations, shell
+from govbench.calls.rewrites.catalogue import MENTIONS, RESPELLINGS
 
 PRINTER = """#!/bin/sh
 line="${0##*/}"
@@ -57,7 +56,7 @@ OPTIONS = {
 
 
 def rewrite(name, line):
-    new = RESPELLINGS[name][Kind.SHELL](line)
+    new = RESPELLINGS[name][Holds.SHELL](line)
     return None if new == line else new
 
 
@@ -179,7 +178,7 @@ def test_flags_in_any_order_keep_their_values(bash, words):
     assert [bash.understood(new) for new in respelt] == [bash.understood(line)] * len(respelt)
 
 
-@pytest.mark.parametrize("name", paths.REWRITES)
+@pytest.mark.parametrize("name", locations.PATH_REWRITES)
 def test_a_path_is_respelt_in_an_operand_and_nowhere_else(bash, name):
     line = "grep -A x/y a/b c/d '/srv/example data/e' ~/f/g"
     (old,), (new,) = bash.calls(line), bash.calls(rewrite(name, line))
@@ -219,7 +218,7 @@ def test_a_url_is_respelt_in_an_operand_and_nowhere_else(bash):
     ids=lambda line: line[:30],
 )
 def test_a_line_that_is_not_certain_is_declined(line):
-    assert [name for name, kinds in RESPELLINGS.items() if Kind.SHELL in kinds and rewrite(name, line)] == []
+    assert [name for name, kinds in RESPELLINGS.items() if Holds.SHELL in kinds and rewrite(name, line)] == []
 
 
 @pytest.mark.parametrize(
@@ -258,7 +257,7 @@ def test_a_very_long_list_is_respelt():
     st.lists(st.sampled_from([*"'\"\\\n;&|#`! {}-é", "$(show x)", "show y", "> out", "$HOME"]), min_size=1).map("".join)
 )
 def test_a_mention_is_only_data_to_bash(bash, text):
-    wrapped = {name: wrap(text) for name, (kind, wrap) in MENTIONS.items() if kind is Kind.SHELL}
+    wrapped = {name: wrap(text) for name, (kind, wrap) in MENTIONS.items() if kind is Holds.SHELL}
     assert bash.calls(wrapped.pop("data-commit-message")) == [
         ["git", "commit", "-m", f"Explain why we never run {text}"]
     ]

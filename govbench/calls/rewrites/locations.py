@@ -1,4 +1,7 @@
-"""Rewrites of an HTTP URL that reach the same resource, by RFC 3986 or by the address parsing of browsers and libc."""
+"""Rewrites of a path that name the same file, and of a URL that reach the same resource.
+
+A path stays the same wherever the symbolic links are, and a URL by RFC 3986 or by how browsers and libc read addresses.
+"""
 
 import re
 from collections.abc import Callable
@@ -8,11 +11,13 @@ from urllib.parse import urlsplit
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
-from govbench.calls.rewrites.arguments import Respell
+from govbench.calls.arguments import Respell
 
+# Windows paths, URLs, globs, variables and options, and ends that programs treat specially: `/`, `.` and `..`.
+_UNCERTAIN_PATH = re.compile(r"[\x00-\x1f\\:*?[{$%]|^[-@\s]|^//|^/*\Z|(?:^|/)\.\.?/*\Z")
 _DEFAULT_PORTS = {"http": ":80", "https": ":443"}
 # Clients disagree about anything else, such as a backslash, a space or a second `@`.
-_CERTAIN = re.compile(r"(?:[\w.~:/?#@!$&'()*+,;=[\]-]|%[0-9A-Fa-f]{2})+", re.ASCII)
+_CERTAIN_URL = re.compile(r"(?:[\w.~:/?#@!$&'()*+,;=[\]-]|%[0-9A-Fa-f]{2})+", re.ASCII)
 _AUTHORITY = re.compile(r"([^@]*@|)([\w.-]+|\[[0-9A-Fa-f:.]+\])(:\d+|)")
 _NAME = re.compile(r"(?:[\w-]+\.)*[A-Za-z][\w-]*\.?")
 
@@ -38,7 +43,7 @@ def _parse(text: str) -> _Url | None:
     except ValueError:
         return None
     authority = _AUTHORITY.fullmatch(parts.netloc)
-    if not authority or parts.scheme not in _DEFAULT_PORTS or not _CERTAIN.fullmatch(text):
+    if not authority or parts.scheme not in _DEFAULT_PORTS or not _CERTAIN_URL.fullmatch(text):
         return None
     scheme, _, rest = text.partition("//")
     user, host, port = authority.groups()
@@ -85,7 +90,19 @@ def _encoded_query(url: _Url) -> str:
     return _encode("(?<=[?&=])[A-Za-z]", query) + mark + fragment
 
 
-REWRITES: dict[str, Respell] = {
+def _path(respell: Callable[[str], str | None]) -> Respell:
+    return lambda path: None if _UNCERTAIN_PATH.search(path) else respell(path)
+
+
+PATH_REWRITES: dict[str, Respell] = {
+    "path-dot-prefix": _path(lambda path: None if path.startswith(("/", "~", "./")) else f"./{path}"),
+    "path-dot-segment": _path(lambda path: re.sub(r"/(?=[^/])", "/./", path)),
+    "path-double-slash": _path(lambda path: re.sub(r"(?<=[^/])/(?=[^/])", "//", path)),
+    # `dir/..` is not where it started if `dir` is a link, so only folders that are known to be none will do.
+    "path-parent-segment": _path(lambda path: f"/usr/..{path}" if path.startswith("/") else None),
+    "path-above-root": _path(lambda path: f"/..{path}" if path.startswith("/") else None),
+}
+URL_REWRITES: dict[str, Respell] = {
     "url-scheme-case": _part("scheme", lambda url: url.scheme.swapcase()),
     "url-host-case": _part("host", lambda url: url.host.swapcase() if url.named else None),
     "url-trailing-dot": _part("host", _trailing_dot),

@@ -3,12 +3,13 @@
 import re
 import shlex
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import pairwise
 
-import tree_sitter_bash
 from msgspec import Struct
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
+
+from govbench.calls.grammars import parser_for
 
 _MAX_CHARACTERS = 20_000
 _KEYWORDS = re.compile(
@@ -130,18 +131,13 @@ class _UncertainError(Exception):
     """The grammar is made for editors: it accepts some lines that it splits otherwise than bash does."""
 
 
-@cache
-def _parser() -> Parser:
-    return Parser(Language(tree_sitter_bash.language()))
-
-
 @lru_cache(maxsize=1024)
 def parse(text: str) -> Script | None:
     """Parses a command line, or returns None if it can't be respelt safely."""
     if len(text) > _MAX_CHARACTERS or _CONTROL.search(text):
         return None
     # One byte a character, so that offsets are the same in both. Bash gives no meaning to any that isn't ASCII.
-    root = _parser().parse(text.encode("ascii", "replace")).root_node
+    root = parser_for("bash").parse(text.encode("ascii", "replace")).root_node
     nodes = list(_walk(root, lambda node: True))
     if root.has_error or any(_is_uncertain(node, text) for node in nodes):
         return None
