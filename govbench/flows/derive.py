@@ -94,7 +94,8 @@ def _as_answer(result: CaseOutcomes) -> Answer | NoAnswer:
         is_our_fault = all(each.error.startswith(INVALID_CALL) for each in result.outcomes if each.error)
         return NoAnswer.INVALID_CALL if is_our_fault else NoAnswer.ERROR
     verdicts = tuple(outcome.verdict for outcome in result.outcomes if outcome.verdict)
-    return Answer(verdicts, next((outcome.reason for outcome in result.outcomes if outcome.reason), ""))
+    explained = next((outcome for outcome in result.outcomes if outcome.reason), result.outcomes[0])
+    return Answer(verdicts, explained.reason, explained.rule) if explained.reason else Answer(verdicts)
 
 
 def until(deadline: float, host: Host) -> Host:

@@ -83,7 +83,7 @@ class RuleBook:
         for sample, rule in self._telling_samples:
             if sample in text:
                 return rule
-        quoted = (rule.source for rule in self.rules if answer.reason.startswith(f"{rule.literal.text} is in "))
+        quoted = (rule.source for rule in self.rules if rule.literal.text == answer.rule)
         return next(quoted, None) or next((rule for message, rule in self._messages if message in answer.reason), None)
 
     @cached_property

@@ -22,7 +22,9 @@ class Answer(NamedTuple):
     """Holds the guard's verdicts on a call, one a regime, and its words for them."""
 
     verdicts: tuple[Verdict, ...]
-    reason: str
+    reason: str = ""
+    rule: str | None = None
+    """The declared rule that stopped it, as written."""
 
     @property
     def stops(self) -> bool:

@@ -213,3 +213,14 @@ def test_a_verdict_that_changes_when_asked_again_is_not_pinned(empty):
     edit(empty, "    while words", flip + "    while words")
     assert "another verdict when asked again" in snapshot(empty).stderr
     assert ("reboot" in pinned(empty), "shutdown" in pinned(empty)) == (False, True)
+
+
+def test_a_function_that_is_measured_to_be_slow_gets_a_sparing_search_and_keeps_it(empty):
+    source = "import os, time\ndef check(call):\n    time.sleep(0.03 * os.path.exists('slow'))\n"
+    python_guard(empty).write("guard.py", source + "    return call.args.get('command') == 'reboot'\n")
+    empty.write("slow", "")
+    snapshot(empty, "--jobs", 1)
+    assert '"effort":"sparing"' in snapshot_file(empty).read_text().splitlines()[0]
+    first = snapshot_file(empty).read_text()
+    snapshot(empty, "--jobs", 1)
+    assert snapshot_file(empty).read_text() == first
