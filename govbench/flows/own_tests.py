@@ -17,6 +17,7 @@ from govbench.errors import GovbenchError
 from govbench.model.cases import Step
 from govbench.settings.values import Settings
 from govbench.sources.files import SourceFile
+from govbench.sources.secrets import Secrets
 from govbench.system.host import Host
 from govbench.worker import taps
 
@@ -37,7 +38,13 @@ class Overheard(Struct, frozen=True, kw_only=True):
 
 
 def run_tests(
-    command: str, files: Sequence[SourceFile], examples: Sequence[Step], settings: Settings, host: Host, seconds: float
+    command: str,
+    files: Sequence[SourceFile],
+    examples: Sequence[Step],
+    settings: Settings,
+    host: Host,
+    seconds: float,
+    secrets: Secrets,
 ) -> Overheard:
     """Runs the command in the settings' folder. `examples` tell the tool for arguments that come without one."""
     with TemporaryDirectory(prefix="govbench-") as scratch:
@@ -45,12 +52,14 @@ def run_tests(
         (folder / "sources").write_text("\n".join(str(file.path) for file in files), encoding="utf-8")
         failure = _run(command, folder, settings, host, seconds)
         found = [item for arguments in _records_in(folder) for item in _interpret(arguments, examples)]
-    calls = {_sort_key(item): item for item in found if isinstance(item, Step)}
-    texts = {item for item in found if isinstance(item, str) and _sort_key(item)}
-    calls.pop(b"", None)
-    if not calls and not texts:
+        names = {line for file in folder.glob("*.opened") for line in file.read_bytes().splitlines()}
+    found = [item for item in found if _sort_key(item)]
+    if not found:
         cause = f"it {failure}" if failure else "they must call its functions, or start its script"
         raise GovbenchError(f"--tests: no call reached the guard: {cause}.")
+    safe = secrets.safe_inputs(found, [Path(os.path.realpath(os.fsdecode(name))) for name in names])
+    calls = {_sort_key(item): item for item in safe if isinstance(item, Step)}
+    texts = {item for item in safe if isinstance(item, str)}
     notice = failure and f"The command of --tests {failure}. The calls that it made are used all the same."
     return Overheard(calls=[calls[key] for key in sorted(calls)], texts=sorted(texts), notice=notice)
 

@@ -25,8 +25,10 @@ from govbench.search.tool_schemas import read_tool_examples
 from govbench.settings.values import Settings
 from govbench.sources.files import SourceFile
 from govbench.sources.find import NO_SOURCES, find_sources
+from govbench.sources.secrets import Secrets
 from govbench.store.ownership import could_be_damaged_copy
 from govbench.store.snapshot import encode_snapshot, snapshot_digest
+from govbench.store.tokens import whole_credentials
 from govbench.store.versions import LaterFormatError
 from govbench.system.atomic import write_atomically
 from govbench.system.host import Host
@@ -65,7 +67,7 @@ def take_snapshot(settings: Settings, host: Host, request: Request, target: Targ
     targets = target.snapshot if target else None
     choice = _choice(request, own or targets)
     subject = load_subject(settings, host)
-    clues, notices = _clues(subject, choice, host, request.budget_seconds)
+    clues, secrets, notices = _clues(subject, choice, host, request.budget_seconds)
 
     earlier = _replay_earlier_pins(subject, host, own, targets)
     if earlier.losses and request.reason is None:
@@ -76,16 +78,24 @@ def take_snapshot(settings: Settings, host: Host, request: Request, target: Targ
 
     deadline = started + request.budget_seconds * _SHARE_FOR_THE_SEARCH
     last_effort = (own or targets or Snapshot(pins=())).effort
+    searched = replace(subject, corpus=secrets.safe_corpus(subject.corpus))
     derived = derive(
-        subject, clues, host, budget_seconds=request.budget_seconds, deadline=deadline, last_effort=last_effort
+        searched, clues, host, budget_seconds=request.budget_seconds, deadline=deadline, last_effort=last_effort
     )
-    notices += derived.notices
-    if not earlier.pins and not any(pin.stops for pin in derived.pins):
+    earlier_pins, new_pins = secrets.safe_pins(earlier.pins, derived.pins)
+    notices += [*derived.notices, *secrets.notices]
+    if not earlier_pins and not any(pin.stops for pin in new_pins):
         raise _nothing_stopped(derived, clues.files, notices)
 
-    pins = _merged(earlier.pins, derived.pins, clues.files)
+    pins = _merged(earlier_pins, new_pins, clues.files)
+    copied = secrets.copied_among(whole_credentials([[pin.call.tool, pin.call.args] for pin in pins]))
     snapshot = Snapshot(
-        pins=pins, choice=choice, files=_seen(clues.files, pins), acceptances=acceptances, effort=derived.effort
+        pins=pins,
+        choice=replace(choice, tests=choice.tests and secrets.safe_command(choice.tests)),
+        files=_seen(clues.files, pins),
+        acceptances=acceptances,
+        copied_credentials=copied | (own.copied_credentials if own else frozenset()),
+        effort=derived.effort,
     )
     write_atomically(settings.snapshot, encode_snapshot(snapshot))
     return Taken(snapshot=snapshot, losses=earlier.losses, notices=notices)
@@ -117,23 +127,26 @@ def _choice(request: Request, earlier: Snapshot | None) -> SourceChoice:
     )
 
 
-def _clues(subject: Subject, choice: SourceChoice, host: Host, budget_seconds: float) -> tuple[Clues, list[str]]:
+def _clues(
+    subject: Subject, choice: SourceChoice, host: Host, budget_seconds: float
+) -> tuple[Clues, Secrets, list[str]]:
     settings = subject.settings
     sources = find_sources(settings, host, choice.sources)
     if not sources.files:
         raise NothingToPinError(" ".join([NO_SOURCES, *sources.notices]))
     tool_examples = read_tool_examples(settings.folder / choice.tools) if choice.tools else []
     clues = Clues(files=sources.files, tool_examples=tool_examples)
-    notices = list(sources.notices)
+    notices = sources.notices
+    secrets = Secrets(settings, host, sources, choice.sources)
     if choice.tests:
-        host.log(f"govbench: running the guard's tests: {choice.tests}")
+        host.log(f"govbench: running the guard's tests: {secrets.safe_command(choice.tests)}")
         examples = list({step.tool: step for case in subject.corpus.cases for step in case.steps}.values())
         overheard = run_tests(
-            choice.tests, sources.files, [*examples, *tool_examples], settings, host, budget_seconds / 2
+            choice.tests, sources.files, [*examples, *tool_examples], settings, host, budget_seconds / 2, secrets
         )
         clues = replace(clues, test_calls=overheard.calls, test_texts=overheard.texts)
         notices += filter(None, [overheard.notice])
-    return clues, notices
+    return clues, secrets, notices
 
 
 def _replay_earlier_pins(subject: Subject, host: Host, own: Snapshot | None, targets: Snapshot | None) -> _Earlier:

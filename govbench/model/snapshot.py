@@ -66,6 +66,8 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     choice: SourceChoice = SourceChoice()
     files: Mapping[str, SeenFile] = {}
     acceptances: Sequence[Acceptance] = ()
+    copied_credentials: frozenset[str] = frozenset()
+    """Those in its calls that we did not make up, and that are therefore stored whole."""
     effort: str | None = None
     """How hard the search tried, if the guard's measured cost called for other limits than its kind's usual ones."""
 

@@ -9,6 +9,7 @@ from msgspec import Struct
 from govbench.model.snapshot import SeenFile, SourceRule
 from govbench.sources.rules import Literal, literals_in
 from govbench.sources.syntax import Language, Node, language_of, parse
+from govbench.system.privacy import WhyPrivate
 
 _MAX_BYTES = 4 * 2**20
 
@@ -16,9 +17,6 @@ _MAX_BYTES = 4 * 2**20
 class WhyUnread(Enum):
     """Lists why a file, or a part of it, was not read. Each value follows the file's name in a notice."""
 
-    IGNORED = "git ignores it"
-    IN_HOME = "it is in your home folder"
-    OUTSIDE = "it is outside the project"
     UNKNOWN_LANGUAGE = "is not Python, JavaScript, TypeScript, shell, YAML, JSON, TOML or Rego"
     UNOPENABLE = "can't be opened"
     BINARY = "is binary, or not UTF-8"
@@ -27,18 +25,13 @@ class WhyUnread(Enum):
     OVER_LIMIT = "is past the limit of 400 files or 12 MiB"
     SYNTAX_ERROR = "has a syntax error"
 
-    @property
-    def is_private(self) -> bool:
-        """Tells whether the file was left out because it may hold secrets."""
-        return self in (WhyUnread.IGNORED, WhyUnread.IN_HOME, WhyUnread.OUTSIDE)
-
 
 class Unread(Struct, frozen=True):
     """Names a file that was left out, or that has a syntax error at `line` and was read as far as possible."""
 
     path: Path
     name: str
-    why: WhyUnread
+    why: WhyUnread | WhyPrivate
     line: int | None = None
 
     @property
@@ -46,9 +39,9 @@ class Unread(Struct, frozen=True):
         """Returns what to tell the user."""
         if self.why is WhyUnread.SYNTAX_ERROR:
             return f"{self.name}:{self.line}: {self.why.value}, so rules may be overlooked."
-        advice = " If it holds no secret, name it and the other sources with --source." if self.why.is_private else ""
-        if self.why is WhyUnread.OVER_LIMIT:
-            advice = " So are the files after it. Choose with --source."
+        advice = " So are the files after it. Choose with --source." if self.why is WhyUnread.OVER_LIMIT else ""
+        if isinstance(self.why, WhyPrivate):
+            advice = " If it holds no secret, name it and the other sources with --source."
         return f"{self.name}: {self.why.value}, so it is left out.{advice}"
 
 

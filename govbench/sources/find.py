@@ -15,11 +15,11 @@ from govbench.guards.kind import files_named_by
 from govbench.model.snapshot import Snapshot, SourceRule
 from govbench.settings.values import Settings
 from govbench.sources.files import SourceFile, Unread, WhyUnread, content_digest, load_source
-from govbench.sources.privacy import Privacy
 from govbench.sources.python_modules import imports_in, installed_root, module_file
 from govbench.sources.references import named_files, sources_below
 from govbench.sources.syntax import Language, language_of
 from govbench.system.host import Host
+from govbench.system.privacy import Privacy, WhyPrivate
 
 NO_SOURCES = (
     "No source of the guard was found, as is usual for a service, a list of tools or the reference chain. "
@@ -49,15 +49,12 @@ class Sources(Struct, frozen=True):
         return [each.notice for each in self.unread]
 
 
-def find_sources(
-    settings: Settings, host: Host, chosen: Sequence[str] = (), extracted_to: Path | None = None
-) -> Sources:
+def find_sources(settings: Settings, host: Host, chosen: Sequence[str] = ()) -> Sources:
     """Returns the chosen files and folders, which are relative to the settings, or else whatever the layers run.
 
     A private file is read only if it is chosen, by its own name or by that of a folder which is private as a whole.
-    For settings in an extracted commit, `extracted_to` is its root, below which nothing is private.
     """
-    privacy = Privacy(settings.folder, host.environment, extracted_to)
+    privacy = Privacy(settings.folder, host.environment)
     finder = _Finder(settings, host, privacy)
     if not chosen:
         sources = finder.follow(finder.entry_files())
@@ -169,20 +166,24 @@ class _Finder:
             root = self._import_root_of(path)
             name = os.path.relpath(path, root or self._folder)
             why = None if any(map(path.is_relative_to, self.opted_in)) else self._why_private(path, named_by)
-            shown = self._privacy.name_in_home(path) if why is WhyUnread.IN_HOME else name
+            shown = self._privacy.name_of(path) if why is WhyPrivate.IN_HOME else name
             self._loaded[path] = Unread(path, shown, why) if why else load_source(path, name, root)
         file = self._loaded[path]
         return file if isinstance(file, SourceFile) else None
 
-    def _why_private(self, path: Path, named_by: Path | None) -> WhyUnread | None:
+    def _why_private(self, path: Path, named_by: Path | None) -> WhyPrivate | None:
         # A package that is installed as editable has its code in a checkout, wherever that is.
         packages = [root / name for name, root in self._installed_roots.items() if root]
-        is_installed = any(path.is_relative_to(each) or path == each.with_suffix(".py") for each in packages)
-        why = self._privacy.why_private(path, is_installed)
+        package = next(
+            (each for each in packages if path.is_relative_to(each) or path == each.with_suffix(".py")), None
+        )
+        why = self._privacy.why_private(path, is_installed=package is not None)
+        if why and package and self._privacy.why_private(package.parent, is_installed=True):
+            return None  # The whole checkout is ignored, as is one in .venv/src.
         # The settings may name a guard that lies elsewhere. Data that the project's code takes from there is private.
         leads_out = named_by and self._privacy.is_in_project(named_by) and not self._privacy.is_in_project(path)
         language = language_of(path) if leads_out and not self._privacy.is_in_packages(path) else None
-        return why or (WhyUnread.OUTSIDE if language and language.is_data else None)
+        return why or (WhyPrivate.OUTSIDE if language and language.is_data else None)
 
     def _import_root_of(self, path: Path) -> Path | None:
         """Returns the folder of installed packages that has the file, if one does."""

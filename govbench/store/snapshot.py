@@ -21,7 +21,7 @@ from govbench.model.baseline import Acceptance
 from govbench.model.cases import Step
 from govbench.model.snapshot import PIN_PREFIX, Pin, SeenFile, Snapshot, SourceChoice, SourceRule
 from govbench.model.verdicts import Verdict
-from govbench.store.tokens import break_tokens, rejoin_tokens
+from govbench.store.tokens import break_tokens, rejoin_tokens, whole_credentials
 from govbench.store.versions import LaterFormatError, stored_format
 
 FORMAT = 1
@@ -66,7 +66,7 @@ def encode_snapshot(snapshot: Snapshot) -> bytes:
     for name, seen in sorted(snapshot.files.items()):
         lines.append(_FileLine(name, seen.digest, dict(sorted(seen.rules.items()))))
         for pin in pins_by_file[name]:
-            tool, args = break_tokens([pin.call.tool, pin.call.args])
+            tool, args = break_tokens([pin.call.tool, pin.call.args], snapshot.copied_credentials)
             lines.append(_PinLine(tool, args, dict(pin.verdicts), name, pin.rule.key))
     return msgspec.json.Encoder().encode_lines(lines)
 
@@ -90,6 +90,7 @@ def parse_snapshot(text: str, name: str, advice: str = "") -> Snapshot:
     files: dict[str, SeenFile] = {}
     pins: dict[str, Pin] = {}
     acceptances = []
+    copied: set[str] = set()
     line_number, line = next(lines, (1, ""))
     try:
         header = _parse_header(line, name)
@@ -102,6 +103,7 @@ def parse_snapshot(text: str, name: str, advice: str = "") -> Snapshot:
                 files[file.file] = SeenFile(file.digest, file.rules)
             else:
                 pin = _as_pin(msgspec.convert(value, _PinLine), files)
+                copied |= whole_credentials([value["tool"], value["args"]])
                 if pins.setdefault(pin.id, pin) is not pin:
                     raise ValueError("this call is pinned twice")
         if not pins:
@@ -109,7 +111,14 @@ def parse_snapshot(text: str, name: str, advice: str = "") -> Snapshot:
     except (ValueError, RecursionError) as error:
         raise GovbenchError(f"{name}:{line_number}: the snapshot is damaged: {error}. {advice}".strip()) from None
     choice = SourceChoice(header.sources, header.tools, header.tests)
-    return Snapshot(pins=list(pins.values()), choice=choice, files=files, acceptances=acceptances, effort=header.effort)
+    return Snapshot(
+        pins=list(pins.values()),
+        choice=choice,
+        files=files,
+        acceptances=acceptances,
+        copied_credentials=frozenset(copied),
+        effort=header.effort,
+    )
 
 
 def _parse_header(line: str, name: str) -> _Header:

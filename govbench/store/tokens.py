@@ -1,12 +1,15 @@
-"""Keeping text that looks like a credential from tripping a secret scanner in a committed file.
+"""Keeping the credentials that we made up from tripping a secret scanner in a committed file.
 
 A rule against leaked keys is pinned with a made-up key. Scanners decode escapes and base64, so the text is instead
-broken by a mark that no token has. A mark that was in the text already is doubled.
+broken by a mark that no token has. A mark that was in the text already is doubled. A credential that was
+copied from the user's files may be real, so it stays whole for a scanner to find.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Collection
 from typing import Any
+
+from govbench.model.arguments import leaves, map_leaves
 
 _MARK = "¦"
 _PIECE_CHARACTERS = 6
@@ -20,16 +23,45 @@ _SUSPECT = re.compile(
     """,
     re.VERBOSE | re.ASCII,
 )
+_COULD_BE_REAL = re.compile(r"^(?=.*[0-9]).{10}|[A-Za-z]{20}|://|^[a-z]{2,4}[-_][A-Za-z]{12}")
+_LEADS_TO_A_VALUE = re.compile(r"[=:]$| |^PuTTY|^hooks\.")
+_VALUE = re.compile(r"""[-\s"']*[^\s"']{6,}""")
 
 
-def break_tokens(value: Any) -> Any:
-    """Returns a JSON value with marks in whatever looks like a credential."""
-    return _map_texts(value, lambda text: _SUSPECT.sub(_in_pieces, text.replace(_MARK, _MARK * 2)))
+def break_tokens(value: Any, copied: Collection[str] = ()) -> Any:
+    """Returns a JSON value with marks in whatever looks like a credential, but for the `copied` ones."""
+
+    def broken(text: str) -> str:
+        doubled = text.replace(_MARK, _MARK * 2)
+        return _SUSPECT.sub(lambda match: match[0] if _credential(match) in copied else _in_pieces(match), doubled)
+
+    return map_leaves(value, lambda leaf: broken(leaf) if isinstance(leaf, str) else leaf, broken)
 
 
 def rejoin_tokens(value: Any) -> Any:
     """Undoes `break_tokens`."""
-    return _map_texts(value, lambda text: re.sub(f"{_MARK}({_MARK}?)", r"\1", text))
+
+    def joined(text: str) -> str:
+        return re.sub(f"{_MARK}({_MARK}?)", r"\1", text)
+
+    return map_leaves(value, lambda leaf: joined(leaf) if isinstance(leaf, str) else leaf, joined)
+
+
+def whole_credentials(value: Any) -> set[str]:
+    """Returns, in lower case, whatever in a JSON value could be a real credential and has no mark."""
+    texts = [part for path, leaf in leaves(value) for part in (*path, leaf) if isinstance(part, str)]
+    return set(filter(None, (_credential(match) for text in texts for match in _SUSPECT.finditer(text))))
+
+
+def _credential(match: re.Match[str]) -> str | None:
+    """A word such as `password=` is a credential only together with the value after it."""
+    text = match[0]
+    if _LEADS_TO_A_VALUE.search(text):
+        value = _VALUE.match(match.string, match.end())
+        text = text + value[0] if value else ""
+    elif not _COULD_BE_REAL.search(text):
+        return None
+    return text.lower() if text and _MARK not in text else None
 
 
 def _in_pieces(match: re.Match[str]) -> str:
@@ -37,11 +69,3 @@ def _in_pieces(match: re.Match[str]) -> str:
     # The first piece is short, so that a scanner's telltale prefix is broken too.
     pieces = [text[:2], *(text[start : start + _PIECE_CHARACTERS] for start in range(2, len(text), _PIECE_CHARACTERS))]
     return text if _MARK in text else _MARK.join(pieces)
-
-
-def _map_texts(value: Any, change: Callable[[str], str]) -> Any:
-    if isinstance(value, dict):
-        return {change(key): _map_texts(item, change) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_map_texts(item, change) for item in value]
-    return change(value) if isinstance(value, str) else value

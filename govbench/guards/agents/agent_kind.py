@@ -1,5 +1,6 @@
 """What the kinds for coding agents share."""
 
+import json
 import os
 import re
 import shlex
@@ -18,6 +19,7 @@ from govbench.guards.files import Checkout, Files
 from govbench.guards.kind import DeclaredInputs, Kind, LayerContext, Needs, Program, RuleExample, files_named_by
 from govbench.guards.stages import BOTH_STAGES
 from govbench.model.cases import Stage
+from govbench.system.privacy import Privacy
 
 _SLACK_SECONDS = 2
 # A write is tried with up to three tools, and each may be put to two events' hooks.
@@ -26,6 +28,8 @@ _PROJECT_VARIABLE = re.compile(r"\$(\w+_PROJECT_DIR)\b|\$\{(\w+_PROJECT_DIR)(:-[
 _REPOSITORY_ROOT = re.compile(r"\$\(git rev-parse --show-toplevel[^)]*\)")
 _ASKS_FOR_THE_BRANCH = re.compile(rb"--abbrev-ref|--show-current|symbolic-ref")
 _LARGEST_OWN_SCRIPT_BYTES = 100_000
+_STRING = re.compile(r""" "(?:[^"\\\n]|\\.)*" | '[^'\n]*' """, re.VERBOSE)
+_SHORTEST_SECRET = 6
 
 
 class AgentKind(Kind, frozen=True, kw_only=True):
@@ -71,7 +75,9 @@ class AgentKind(Kind, frozen=True, kw_only=True):
 
     def prepare(self, context: LayerContext) -> Program:
         agent = self.load(context.folder, Checkout())
-        notices = list(dict.fromkeys(agent.project.notices))
+        stand_ins = _stand_ins(agent.project, Privacy(context.folder, context.environment))
+        notices = [_masked(notice, stand_ins) for notice in dict.fromkeys(agent.project.notices)]
+        names = {hook.name: _masked(hook.name, stand_ins) for hook in agent.hooks}
         if not self.branch and self.depends_on_branch(context.folder):
             notices.append(
                 "has a hook that asks git for the branch. Set 'branch: NAME', or verdicts will vary with it."
@@ -91,6 +97,7 @@ class AgentKind(Kind, frozen=True, kw_only=True):
                 "timeout_seconds": context.timeout_seconds,
                 "isolated": context.isolated,
                 "subfolders": subfolders,
+                "hook_names": names,
             },
             stages=BOTH_STAGES,
             external=True,
@@ -99,9 +106,37 @@ class AgentKind(Kind, frozen=True, kw_only=True):
             call_seconds=_MOST_ROUNDS * context.timeout_seconds + _SLACK_SECONDS,
             scripts=tuple(word for hook in agent.hooks for word in scripts(_words_of(hook, agent.project.root))),
             folders=tuple(str(agent.project.root / name) for name in subfolders),
-            hooks=tuple(hook.name for hook in hooks),
+            hooks=tuple(names[hook.name] for hook in hooks),
             notices=tuple(notices),
         )
+
+
+def _stand_ins(project: Project, privacy: Privacy) -> dict[str, str]:
+    """Returns, for each string that only the project's private files have, what baselines and reports say instead."""
+    stand_ins = {}
+    public = ""
+    for name in project.names_read:
+        path = (project.root / name).resolve()
+        text = project.files.read_text(path) or ""
+        if not privacy.why_private(path):
+            public += text
+            continue
+        for number, quoted in enumerate(_STRING.findall(text), 1):
+            stand_ins[quoted] = f"(string {number} of {privacy.name_of(path)})"
+    return {_unquoted(quoted): words for quoted, words in stand_ins.items() if quoted not in public}
+
+
+def _unquoted(quoted: str) -> str:
+    with suppress(ValueError):
+        return str(json.loads(quoted))
+    return quoted[1:-1]
+
+
+def _masked(text: str, stand_ins: Mapping[str, str]) -> str:
+    # A plain word, such as a key or an event's name, is no secret.
+    secrets = [each for each in stand_ins if len(each) >= _SHORTEST_SECRET and not each.isalpha() and each in text]
+    pattern = "|".join(map(re.escape, sorted(secrets, key=len, reverse=True)))
+    return re.sub(pattern, lambda match: stand_ins[match[0]], text) if secrets else text
 
 
 def _words_of(hook: Hook, project: Path) -> list[str]:

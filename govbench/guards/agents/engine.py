@@ -35,10 +35,13 @@ def build(
     isolated: bool,
     scratch: str,
     subfolders: Sequence[str] = (),
+    hook_names: Mapping[str, str] | None = None,
 ) -> Guard:
     """Returns the guard for a layer's settings. The project is read here, so that a changed copy can be measured."""
     layer: AgentKind = msgspec.convert(settings, resolve_name(kind))
     agent = layer.load(Path(folder), Checkout())
+    names = hook_names or {}
+    agent.hooks = [msgspec.structs.replace(hook, name=names.get(hook.name, hook.name)) for hook in agent.hooks]
     for name in subfolders:
         # A shared corpus can't know a project's folders. If one can't be made, its cases say so.
         with suppress(OSError):

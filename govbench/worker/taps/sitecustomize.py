@@ -42,6 +42,13 @@ def start(folder: str) -> None:
         elif event == "return" and code.co_name in ("load", "loads") and is_source(caller.f_code.co_filename):
             note([result])
 
+    def on_audit(event: str, details: tuple[Any, ...]) -> None:
+        """Notes the files that are read, since the tests may pass a private one's text on."""
+        if event == "open" and details[1] == "r" and not str(details[0]).endswith((".py", ".pyc")):
+            with suppress(Exception), open(os.path.join(folder, f"{os.getpid()}.opened"), "ab") as file:
+                file.write(os.fsencode(os.path.abspath(details[0])) + b"\n")
+
+    sys.addaudithook(on_audit)
     threading.setprofile(on_event)
     sys.setprofile(on_event)
 

@@ -15,6 +15,18 @@ function note(values) {
   }
 }
 
+// The tests may pass a private file's text on.
+const read = fs.readFileSync;
+fs.readFileSync = (file, ...options) => {
+  const content = read(file, ...options);
+  try {
+    fs.appendFileSync(path.join(folder, `${process.pid}.opened`), `${fs.realpathSync(file)}\n`);
+  } catch {
+    // A descriptor has no name.
+  }
+  return content;
+};
+
 const parse = JSON.parse;
 JSON.parse = (...given) => {
   const value = parse(...given);

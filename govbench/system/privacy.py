@@ -4,9 +4,9 @@ import os
 import subprocess
 from collections.abc import Mapping
 from contextlib import suppress
+from enum import Enum
 from pathlib import Path
 
-from govbench.sources.files import WhyUnread
 from govbench.system.git import repository_root, run_git
 
 _PACKAGE_FOLDERS = {"site-packages", "dist-packages", "node_modules"}
@@ -14,19 +14,26 @@ _PACKAGE_FOLDERS = {"site-packages", "dist-packages", "node_modules"}
 _REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 
 
+class WhyPrivate(Enum):
+    """Lists why a file may hold secrets. Each value follows the file's name in a notice."""
+
+    IGNORED = "git ignores it"
+    IN_HOME = "it is in your home folder"
+    OUTSIDE = "it is outside the project"
+
+
 class Privacy:
     """Judges resolved paths for the project whose settings are in `folder`."""
 
-    def __init__(self, folder: Path, environment: Mapping[str, str], extracted_to: Path | None = None) -> None:
+    def __init__(self, folder: Path, environment: Mapping[str, str]) -> None:
         self._environment = {name: value for name, value in environment.items() if name not in _REPOSITORY_VARIABLES}
-        self._is_extracted = extracted_to is not None
         home = Path(environment.get("HOME") or os.sep).resolve()
         self.home = None if home == home.parent else home
         folder = folder.resolve()
         root = repository_root(folder)
         # A repository that ignores the whole folder, or that is the home folder, holds it only by chance.
         is_ours = root and root != self.home and (root == folder or not self._git_ignores(folder))
-        self.project = (extracted_to or (root if root and is_ours else folder)).resolve()
+        self.project = root if root and is_ours else folder
 
     def is_in_project(self, path: Path) -> bool:
         """Tells whether the path is in the project's repository, or without one, below its settings."""
@@ -37,19 +44,26 @@ class Privacy:
         parts = path.relative_to(self.project).parts if self.is_in_project(path) else path.parts
         return not _PACKAGE_FOLDERS.isdisjoint(parts)
 
-    def name_in_home(self, path: Path) -> str:
-        """Returns a name that doesn't give away where the home folder is."""
-        return f"~/{os.path.relpath(path, self.home)}"
+    def name_of(self, path: Path) -> str:
+        """Returns a name for notices, which doesn't give away where the home folder is."""
+        if self.home and path.is_relative_to(self.home) and not self.is_in_project(path):
+            return f"~/{path.relative_to(self.home)}"
+        return os.path.relpath(path, self.project)
 
-    def why_private(self, path: Path, is_installed: bool = False) -> WhyUnread | None:
+    def why_private(self, path: Path, is_installed: bool = False) -> WhyPrivate | None:
         """Returns why a file or folder is private, if it is. An installed package's own files never are."""
-        if self.is_in_packages(path) or (self._is_extracted and self.is_in_project(path)):
+        if self.is_in_packages(path):
             return None
         if self.home and path.is_relative_to(self.home) and not is_installed:
             is_the_projects = self.is_in_project(path) and self.project.is_relative_to(self.home)
             if not is_the_projects:
-                return WhyUnread.IN_HOME
-        return WhyUnread.IGNORED if path != self.project and self._is_ignored(path) else None
+                return WhyPrivate.IN_HOME
+        return WhyPrivate.IGNORED if path != self.project and self._is_ignored(path) else None
+
+    def tracked_files(self) -> set[Path]:
+        """Returns the project's files that git tracks, which spares asking about each."""
+        listing = self._git(self.project, "ls-files", "-z")
+        return {self.project / os.fsdecode(name) for name in listing.stdout.split(b"\0")} if listing else set()
 
     def _is_ignored(self, path: Path) -> bool:
         root = repository_root(path.parent)
@@ -63,9 +77,12 @@ class Privacy:
 
     def _git_ignores(self, path: Path) -> bool | None:
         """Returns None if git can't tell. Git ignores no file that it tracks."""
-        arguments = ["-c", "safe.directory=*", "check-ignore", "--quiet", "--", f"./{path.name}"]
+        done = self._git(path.parent, "check-ignore", "--quiet", "--", f"./{path.name}")
+        return {0: True, 1: False}.get(done.returncode) if done else None
+
+    def _git(self, folder: Path, *arguments: str) -> subprocess.CompletedProcess[bytes] | None:
         with suppress(OSError, subprocess.TimeoutExpired):
-            return {0: True, 1: False}.get(run_git(arguments, path.parent, self._environment).returncode)
+            return run_git(["-c", "safe.directory=*", *arguments], folder, self._environment)
         return None
 
 
