@@ -7,8 +7,7 @@ from enum import Enum, auto
 from msgspec import Struct
 
 from govbench.sources import shapes
-from govbench.sources.literals import HOLE, is_string, number_of, text_of
-from govbench.sources.shell_patterns import shell_patterns
+from govbench.sources.literals import HOLE, is_string, number_of, shell_patterns, text_of
 from govbench.sources.syntax import Language, Node, parse
 
 _REGEX_SYNTAX = re.compile(r"\\[bBsSdDwW.($/]|\.[*+]|\[[^\]]+\]|\(\?|\(.*\|.*\)|^\^.|[^ |]\|[^ |]|.\$$| [+*]\S|\)[?*+]")

@@ -23,7 +23,7 @@ _SUSPECT = re.compile(
     """,
     re.VERBOSE | re.ASCII,
 )
-_COULD_BE_REAL = re.compile(r"^(?=.*[0-9]).{10}|[A-Za-z]{20}|://|^[a-z]{2,4}[-_][A-Za-z]{12}")
+_COULD_BE_REAL = re.compile(r"^(?=.*[0-9]).{10}|^(?=.*[A-Z]{2})[A-Za-z]{20}|://|^[a-z]{2,4}[-_][A-Za-z]{12}")
 _LEADS_TO_A_VALUE = re.compile(r"[=:]$| |^PuTTY|^hooks\.")
 _VALUE = re.compile(r"""[-\s"']*[^\s"']{6,}""")
 

@@ -7,8 +7,8 @@ from govbench.analyses.mutate.mutant import Mutant, quoted
 from govbench.sources import shapes
 from govbench.sources.context import table_name
 from govbench.sources.files import SourceFile
+from govbench.sources.literals import case_alternatives
 from govbench.sources.rules import Form, Literal
-from govbench.sources.shell_patterns import case_alternatives
 from govbench.sources.syntax import Language, Node
 
 _COMMA_AFTER = re.compile(rb"\s*,")

@@ -22,6 +22,9 @@ def test_a_credential_is_split_unless_it_was_copied(text):
     assert rejoin_tokens(broken) == break_tokens({"command": text}, whole_credentials(text)) == {"command": text}
 
 
-@pytest.mark.parametrize("text", ["password=", "-----BEGIN " + "PRIVATE KEY-----", "--dangerously-skip-permissions"])
+@pytest.mark.parametrize(
+    "text",
+    ["password=", "-----BEGIN " + "PRIVATE KEY-----", "--dangerously-skip-permissions", "AuthorizedKeysCommandUser"],
+)
 def test_words_alone_are_no_credential(text):
     assert whole_credentials(text) == set()
