@@ -2,7 +2,6 @@
 
 import json
 import os
-import signal
 import subprocess
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -26,6 +25,13 @@ _TOOL_KEYS = ("tool", "tool_name", "name")
 _ARGUMENT_KEYS = ("args", "tool_input", "arguments", "raw_arguments")
 _LONGEST_CALL = 20_000
 _LOGGED_LINES = 20
+# It ends the tests when its input does, so even if we are killed, and then also removes their folder.
+# A child that has left their process group still has the variable, and Linux shows it.
+_WATCHER = """
+read group; read alive
+kill -KILL "-$group" $(grep -lszxF "$1" /proc/[0-9]*/environ | cut -d/ -f3)
+[ "$alive" ] || rm -rf "$2"
+"""
 
 
 class Overheard(Struct, frozen=True, kw_only=True):
@@ -74,26 +80,32 @@ def _run(command: str, folder: Path, settings: Settings, host: Host, seconds: fl
         "BASH_ENV": str(_TAPS / "tap.sh"),
     }
     log = folder / "log"
-    with log.open("wb") as output:
-        process = subprocess.Popen(
+    watch = ["/bin/sh", "-c", _WATCHER, "sh", f"GOVBENCH_TAP={folder}", str(folder)]
+    quiet = subprocess.DEVNULL
+    with (
+        log.open("wb") as output,
+        subprocess.Popen(watch, stdin=subprocess.PIPE, stderr=quiet, bufsize=0, start_new_session=True) as watcher,
+        subprocess.Popen(
             command,
             shell=True,
             cwd=settings.folder,
             env=usual | taps_variables,
-            stdin=subprocess.DEVNULL,
+            stdin=quiet,
             stdout=output,
             stderr=output,
             start_new_session=True,
-        )
-    try:
-        code = process.wait(seconds)
-        failure = f"exited with code {code}" if code else None
-    except subprocess.TimeoutExpired:
-        failure = f"was stopped after {seconds:g} s, which is half of --budget"
-    finally:
-        with suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)
-        process.wait()
+        ) as process,
+    ):
+        try:
+            assert watcher.stdin
+            watcher.stdin.write(b"%d\n" % process.pid)
+            code = process.wait(seconds)
+            failure = f"exited with code {code}" if code else None
+        except subprocess.TimeoutExpired:
+            failure = f"was stopped after {seconds:g} s, which is half of --budget"
+        finally:
+            watcher.communicate(b"alive\n")
+            process.kill()
     if failure:
         for line in log.read_text(errors="replace").splitlines()[-_LOGGED_LINES:]:
             host.log(f"tests: {line}")
