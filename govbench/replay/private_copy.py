@@ -90,9 +90,14 @@ class PrivateCopy:
 
         self._root = Path(os.path.commonpath([self._folder, *(file.parent for file in own_files)]))
         self._mirror.places[self._root] = Path(scratch, "project", self._root.name)
+        # With a source outside the repository, the root may be the home folder, or the whole disk.
+        if not (self._root / ".git").exists():
+            whole = {self._folder, *(file.parent for file in own_files)}
+            above = {each for folder in whole for each in folder.parents}
+            self._mirror.on_the_way = {each for each in above if not any(map(each.is_relative_to, whole))}
         # Node looks for packages in every folder above a script, as in a monorepo.
-        for above in [each / "node_modules" for each in self._root.parents if (each / "node_modules").is_dir()][:1]:
-            self._mirror.places[above] = Path(scratch, "node_modules")
+        for modules in [each / "node_modules" for each in self._root.parents if (each / "node_modules").is_dir()][:1]:
+            self._mirror.places[modules] = Path(scratch, "node_modules")
         self._mirror.fill()
         self._folder_copy = self._relocate_path(self._folder)
         self._copies = {file: self._relocate_path(file) for file in files}
@@ -173,6 +178,8 @@ class _Mirror:
     def __init__(self, scratch: Path, needed_folders: Collection[Path]) -> None:
         self.places: dict[Path, Path] = {}
         """Where each original goes. The first that holds a file counts."""
+        self.on_the_way: Collection[Path] = ()
+        """Folders whose subfolders are left out, unless they are needed."""
         self._scratch = scratch
         self._needed_folders = needed_folders
         self._waiting: deque[tuple[Path, Path]] = deque()
@@ -197,12 +204,16 @@ class _Mirror:
                 for entry in sorted(folder.iterdir()):
                     # A file may go while we copy, such as an editor's or git's lock.
                     with suppress(FileNotFoundError, PermissionError):
-                        self._add(entry, target / entry.name)
+                        if self._is_wanted(entry):
+                            self._add(entry, target / entry.name)
+
+    def _is_wanted(self, entry: Path) -> bool:
+        if entry.parent in self.on_the_way and entry.is_dir():
+            return entry in self._needed_folders or entry.name == "node_modules"
+        return entry.name != "__pycache__" and entry != self._scratch
 
     def _add(self, entry: Path, target: Path) -> None:
         self._entries += 1
-        if entry.name == "__pycache__" or entry == self._scratch:
-            return
         if entry.is_symlink():
             real = Path(os.path.realpath(entry))
             copy = self.copy_of(real)

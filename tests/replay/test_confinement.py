@@ -182,6 +182,15 @@ def test_the_copy_has_no_link_to_a_real_folder_and_mends_its_sources(tmp_path, o
     assert not os.path.exists(copy.scratch)
 
 
+def test_a_source_outside_the_project_brings_its_own_folder_and_no_other(tmp_path):
+    for name in ("project/settings", "hooks/guard.py", "hooks/lib/words", "unrelated/file"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).touch()
+    with private_copy(tmp_path / "project", [tmp_path / "hooks/guard.py"], ()) as copy:
+        copied = {path.name for path in Path(copy.scratch).rglob("*") if path.is_file()}
+    assert copied == {"settings", "guard.py", "words"}
+
+
 def test_an_editable_install_is_mutated_and_a_guard_that_logs_at_home_gets_its_own(empty, outside):
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", empty.path / ".venv"], check=True)
     (packages,) = empty.path.glob(".venv/lib/*/site-packages")
