@@ -24,7 +24,9 @@ _APPEND = re.compile(r"(.*\.)?(appendFile(Sync)?|mkdir(Sync)?|makedirs|touch)")
 _HARMLESS_COMMANDS = re.compile(
     r"echo|printf|[ef]?grep|rg|jq|yq|cat|test|\[|:|true|false|exit|return|break|continue|read|mapfile|shift|set|shopt"
     r"|tr|cut|head|tail|wc|sort|uniq|sed|awk|basename|dirname|realpath|readlink|pwd|date|cd|source|\.|type|which"
+    r"|ls|stat|file|du|diff|id|whoami|uname|printenv|seq|expr|sleep"
 )
+_ONLY_READS = re.compile(r"command -v |git (status|diff|log|rev-parse|ls-files|branch --show-current)\b")
 _IN_PLACE = re.compile(r"sed\b.*\s(-\w*i|--in-place)")
 _IMPORT = re.compile(r"\b(subprocess|shutil|os|child_process)\b")
 _OPTION = re.compile(r"""(- +)?["']?--?\w[\w-]*["']?""")
@@ -33,6 +35,7 @@ _NAMES = {"identifier", "variable_name", "property_identifier", "shorthand_prope
 _KEYS = {"string_content", "string_fragment"}
 _LOOPS = {"for_statement", "for_in_statement", "for_in_clause"}
 _CHECKS = {*shapes.IFS, "while_statement", "ternary_expression"}
+_SCOPES = {*shapes.FUNCTIONS, "arrow_function", "lambda"}
 _BINDINGS = {*shapes.ASSIGNMENTS, *_LOOPS, "augmented_assignment", "augmented_assignment_expression"}
 _GROWERS = {"append", "extend", "insert", "add", "push", "unshift"}
 _EXITS = re.compile(r"\b(return|continue|break|raise|throw|exit)\b")
@@ -42,9 +45,13 @@ class Effects:
     """Knows the places in a guard's sources that no mutant may change."""
 
     def __init__(self, files: Sequence[SourceFile]) -> None:
-        self._fenced: dict[Node, set[Node]] = defaultdict(set)
-        self._followed: set[Node] = set()
-        self._bindings: dict[str, list[Node]] = defaultdict(list)
+        self._fenced = {file.root.source: bytearray(len(file.root.source)) for file in files}
+        """For each source, a 1 for each byte that must stay."""
+        self._risky_calls: set[tuple[Node, bool]] = set()
+        self._followed: set[tuple[str, Node | None]] = set()
+        self._bindings: dict[tuple[str, Node | None], list[Node]] = defaultdict(list)
+        """What gives each name a value and is not yet followed, by its function, or None if all share it."""
+        self._functions: set[str] = set()
         self._calls: dict[str, list[Node]] = defaultdict(list)
         self._imported: dict[str, str] = {}
         self._command_lines: list[Node] = []
@@ -58,7 +65,7 @@ class Effects:
 
     def are_touched_by(self, mutant: Mutant) -> bool:
         """Tells whether the mutant could change what the guard starts or writes."""
-        return any(node.start < mutant.end and mutant.start < node.end for node in self._fenced[mutant.file.root])
+        return 1 in self._fenced.get(mutant.file.root.source, b"")[mutant.start : mutant.end]
 
     def _index(self, file: SourceFile) -> None:
         for node in file.root.walk():
@@ -68,18 +75,24 @@ class Effects:
             if node.type in shapes.CALLS:
                 self._calls[shapes.callee_name(node)].append(node)
                 if shapes.callee_name(node) in _GROWERS and first.children:
-                    self._bindings[first.children[0].text.rpartition(".")[2]].append(node)
+                    self._bind(first.children[0].text.rpartition(".")[2], node, is_shared=True)
             elif node.type in ("command", "file_redirect"):
                 self._calls[(node.child("name") or first).text if node.type == "command" else ">"].append(node)
             elif node.type in shapes.FUNCTIONS or (node.type in shapes.PAIRS and file.language.is_data):
-                self._bindings[(node.child("name") or first).text.strip("\"'")].append(node)
+                self._bind((node.child("name") or first).text.strip("\"'"), node, is_shared=True)
             elif node.type in _BINDINGS:
                 for name in re.findall(r"(\w+)\b(?!\.)", first.text):
-                    self._bindings[name].append(node)
+                    self._bind(name, node, file.language is Language.SHELL or first.text.startswith(("self.", "this.")))
             if node.type.startswith("import_") or node.type == "variable_declarator":
                 self._note_import(node)
             if _is_a_command_line(node):
                 self._command_lines.append(node)
+
+    def _bind(self, name: str, node: Node, is_shared: bool) -> None:
+        scope = None if is_shared else next((each for each in node.ancestors() if each.type in _SCOPES), None)
+        self._bindings[name, scope].append(node)
+        if node.type in shapes.FUNCTIONS:
+            self._functions.add(name)
 
     def _note_import(self, node: Node) -> None:
         """Notes what a name stands for after `import subprocess as sp` or `const { exec } = require(...)`."""
@@ -94,7 +107,7 @@ class Effects:
             writes = ">" in call.operator and not re.search(r"&[\d-]$|/dev/\w+", call.text)
             is_effect, only_adds = writes and ">>" not in call.operator, writes
         elif call.type == "command":
-            is_known = _HARMLESS_COMMANDS.fullmatch(name) or self._is_function(name) or "command -v" in call.text
+            is_known = _HARMLESS_COMMANDS.fullmatch(name) or name in self._functions or _ONLY_READS.match(call.text)
             only_adds = name in ("mkdir", "touch") or call.text.startswith("tee -a")
             is_effect = not (is_known or only_adds) or bool(_IN_PLACE.match(call.text))
         else:
@@ -110,16 +123,20 @@ class Effects:
             # Most guards log what they stop, so to follow a log's text back would fence every rule.
             self._fence(call, *_checks_around(call))
 
-    def _is_function(self, name: str) -> bool:
-        return any(node.type in shapes.FUNCTIONS for node in self._bindings.get(name, ()))
-
-    def _fence_call(self, call: Node, is_direct: bool = True) -> None:
+    def _fence_call(self, call: Node, is_direct: bool = True, passes_values: bool = True) -> None:
         """Fences a call, what leads up to it, and the calls of the function that holds it."""
-        if call in self._followed:
+        if (call, passes_values) in self._risky_calls:
             return
-        self._follow(call)
+        self._risky_calls.add((call, passes_values))
+        if passes_values:
+            self._fence(call)
+            # What a function returns is no part of what it is given.
+            is_by_name = call.type in shapes.CALLS and not call.children[0].children
+            self._follow(call.children[-1] if is_by_name else call)
         for check in _checks_around(call):
-            self._follow(check) if is_direct else self._fence(check)
+            self._fence(check)
+            if is_direct:
+                self._follow(check)
         names = _names_in(call)
         for position, (check, statement) in enumerate(_exits_before(call)):
             shares_a_name = bool(names & _names_in(check))
@@ -128,36 +145,33 @@ class Effects:
                 self._follow(check)
             elif shares_a_name or position == 0:
                 self._fence(check)
-        function = shapes.function_around(call).child("name")
-        for caller in self._calls.get(function.text, ()) if function else ():
-            self._fence_call(caller, is_direct=False)
+        for function in (each for each in call.ancestors() if each.type in _SCOPES):
+            name = function.child("name")
+            parameters = function.child("parameters")
+            uses_them = not parameters or any((each, function) in self._followed for each in _names_in(parameters))
+            for caller in self._calls.get(name.text if name else shapes.name_of(function), ()):
+                self._fence_call(caller, is_direct=False, passes_values=uses_them)
 
     def _follow(self, start: Node) -> None:
         """Fences an expression, and whatever gives the names in it their values."""
         waiting = [start]
         while waiting:
             node = waiting.pop()
-            if node in self._followed:
-                continue
-            self._followed.add(node)
             self._fence(node)
-            scopes = {shapes.function_around(node), *node.ancestors()}
-            is_shell = node.type in ("command", "variable_assignment")
+            scopes = [None, *(each for each in node.ancestors() if each.type in _SCOPES)]
             for name in _names_in(node, with_keys=True):
-                for binding in self._bindings.get(name, ()):
-                    scope = shapes.function_around(binding)
-                    is_shared = is_shell or scope.parent is None or binding.text.startswith(("self.", "this."))
+                self._followed.update((name, scope) for scope in scopes)
+                for binding in [each for scope in scopes for each in self._bindings.pop((name, scope), ())]:
                     if binding.type in shapes.FUNCTIONS:
                         waiting += [each for each in binding.walk() if each.type == "return_statement"]
-                    elif is_shared or scope in scopes:
+                    else:
                         heading = [each for each in binding.children if each.field != "body"]
                         waiting += heading if binding.type in _LOOPS else [binding]
                         self._fence(*_checks_around(binding))
 
     def _fence(self, *nodes: Node) -> None:
         for node in nodes:
-            *_, root = node, *node.ancestors()
-            self._fenced[root].add(node)
+            self._fenced[node.source][node.start : node.end] = b"\1" * (node.end - node.start)
 
 
 def is_plain_data(mutant: Mutant) -> bool:
@@ -202,7 +216,7 @@ def _conditions_of(node: Node) -> list[Node]:
 
 def _checks_around(node: Node) -> Iterator[Node]:
     for ancestor in node.ancestors():
-        if ancestor.type in shapes.FUNCTIONS:
+        if ancestor.type in _SCOPES:
             return
         earlier_branches = [each for each in ancestor.children if each.type == "elif_clause" and each.end <= node.start]
         for branch in (ancestor, *earlier_branches):
@@ -216,5 +230,5 @@ def _exits_before(node: Node) -> Iterator[tuple[Node, Node]]:
             if statement.end <= node.start and statement.type not in shapes.FUNCTIONS and _EXITS.search(statement.text):
                 for part in statement.walk():
                     yield from ((check, part) for check in _conditions_of(part) if _EXITS.search(part.text))
-        if ancestor.type in shapes.FUNCTIONS:
+        if ancestor.type in _SCOPES:
             return

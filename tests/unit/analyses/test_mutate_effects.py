@@ -29,6 +29,7 @@ RISKY = [
     ("js", 'const cp = require("child_process");\nconst FLAGS = ["--risky", "-c"];\ncp.spawnSync(x, FLAGS);'),
     ("js", 'import { exec as go } from "node:child_process";\nif (c.startsWith("risky")) { go(c); }'),
     ("js", 'for (const f of all) { if (f.endsWith(".risky")) fs.unlinkSync(f); }'),
+    ("js", 'const FLAGS = ["--risky", "-c"];\nconst go = (words) => cp.spawnSync(x, words);\ngo(FLAGS);'),
     ("sh", 'FLAGS=("--risky" "-c")\n./x "${FLAGS[@]}" "$1"'),
     ("sh", 'for f in *; do if [[ "$f" == *.risky ]]; then rm "$f"; fi; done'),
     ("sh", 'case "$f" in *.risky|*.b) : > "$f";; esac'),
@@ -71,6 +72,20 @@ def test_options_are_followed_into_a_file_of_rules(tmp_path):
 def test_a_log_and_a_harmless_call_fence_nothing(tmp_path, suffix, code):
     mutants, kept = sift(tmp_path, **{suffix: code})
     assert len(kept) == len(mutants) > 0
+
+
+def test_a_call_that_is_given_nothing_fences_the_check_in_front_but_not_the_rules(tmp_path):
+    code = """
+        BAD = ["wipe", "halt"]
+        def branch():
+            return subprocess.check_output(["git", "branch"])
+        def check(command):
+            for word in BAD:
+                if word in command:
+                    return branch(), word
+        print(check(input()))
+        """
+    assert sift(tmp_path, py=code)[1] == ['drop the entry "wipe"', 'drop the entry "halt"']
 
 
 def test_plain_data_is_a_file_of_rules_or_a_constant(tmp_path):
