@@ -76,7 +76,7 @@ class PrivateCopy:
         self._folder = folder.resolve()
         self._spellings_of_folder = {os.path.abspath(folder), str(folder.absolute()), str(self._folder)}
         own_files = {file.resolve() for file in files}
-        self._has_python = any(file.suffix == ".py" for file in own_files)
+        self._may_be_installed = any(file.suffix == ".py" and file.parent != self._folder for file in own_files)
         needed_folders = {self._folder, *self._folder.parents, *(each for file in own_files for each in file.parents)}
         self._mirror = _Mirror(Path(scratch), needed_folders)
 
@@ -131,7 +131,7 @@ class PrivateCopy:
     def relocate_host(self, host: Host, interpreter: str | None, own_home: bool) -> Host:
         """Returns the host for the copy. Cached bytecode would hide a change that is made within the second."""
         roots = [Path(name) for name in host.environment.get("PYTHONPATH", "").split(os.pathsep) if name]
-        if self._has_python:
+        if self._may_be_installed:
             editable = import_roots_inside(self._root, host.interpreter(interpreter), host.guard_environment())
             roots += [self._root / root for root in editable]
         python_path = [*self._package_folders, *map(self._relocate_path, roots)]
