@@ -19,12 +19,12 @@ from govbench.model.rules import BaselineRemedy, Rule, SnapshotRemedy
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 REMEDIES = {
-    BaselineRemedy.UNDO_OR_ACCEPT: "Undo it, or [accept it](../guides/red-check.md#accept-a-change) with `--base`.",
+    BaselineRemedy.UNDO_OR_ACCEPT: "Undo it, or [accept it](../guides/red-check.md#accept-a-change).",
     BaselineRemedy.FIX_OR_ACCEPT: "Fix the guard, or [accept the change](../guides/red-check.md#accept-a-change).",
     BaselineRemedy.RECORD_AGAIN: "Run `govbench baseline`, and commit it. It asks for a reason if one is needed.",
     BaselineRemedy.RECORD_THE_FIRST: "Run `govbench baseline`, and commit it.",
     BaselineRemedy.RECORD_THE_GAIN: "Run `govbench baseline` and commit it, to hold on to the gain.",
-    SnapshotRemedy.FIX_OR_ACCEPT: "Restore the rule, or run `govbench snapshot --accept` with a reason.",
+    SnapshotRemedy.FIX_OR_ACCEPT: "Restore the rule, or [accept the change](../guides/red-check.md#accept-a-change).",
     SnapshotRemedy.TAKE_AGAIN: "Run `govbench snapshot`, and commit it.",
 }
 TUTORIAL_BLOCK = re.compile(r"<!-- save as (\S+) -->\n```\w+\n(.*?)```|```console\n(.*?)```", re.DOTALL)

@@ -9,8 +9,7 @@ from pathlib import Path
 import click
 
 from govbench.cli import completion
-from govbench.cli.baseline import explain_refusal
-from govbench.cli.snapshot import summary_of
+from govbench.cli.accept import explain_refusal, log_notices, with_accept_flag
 from govbench.cli.terminal import exit_for, show_text_report, this_host
 from govbench.flows.init.flow import InitRequest, set_up
 from govbench.flows.init.workflow import PLACEHOLDER, own_action
@@ -45,7 +44,7 @@ def command(guard: str | None, corpus: Sequence[str], action: str | None, snapsh
         show_text_report(result.failed_check)
         raise SystemExit(exit_for(result.failed_check))
     if result.refusal:
-        code = explain_refusal(result.refusal, result.settings.record_command)
+        code = explain_refusal(result.refusal, "baseline", with_accept_flag(result.settings.record_command))
         advice = "Mend the guard or them, and run 'govbench init' again."
         log(f"govbench: the settings are in {result.settings_file}. {advice}")
         raise SystemExit(code)
@@ -53,7 +52,8 @@ def command(guard: str | None, corpus: Sequence[str], action: str | None, snapsh
         why = result.snapshot
         say(f"There is no snapshot, so only the corpus holds the guard. {why} Then run 'govbench snapshot'.")
     elif result.snapshot:
-        say(f"The snapshot has {summary_of(result.snapshot)}. If any gets a weaker verdict, the check fails.")
+        log_notices(result.snapshot)
+        say(f"The snapshot has {result.snapshot.written[0].summary}. If any gets a weaker verdict, the check fails.")
     if result.snapshot:
         show("\n")
 

@@ -1,26 +1,23 @@
 """`govbench snapshot`."""
 
 import os
-import shlex
 from collections.abc import Sequence
 from typing import Any
 
 import click
 
 from govbench.cli import completion
-from govbench.cli.baseline import checked_reason, list_changes
+from govbench.cli.accept import checked_reason, confirm, explain_refusal, with_accept_flag
 from govbench.cli.options import shared_options, source_option
 from govbench.cli.overwrites import refuse_input
-from govbench.cli.shell import Exit
 from govbench.cli.terminal import this_host
 from govbench.flows.inputs import SNAPSHOT, list_inputs
-from govbench.flows.snapshot import DEFAULT_BUDGET_SECONDS, Request, Taken, take_snapshot
-from govbench.model.baseline import REASON_PLACEHOLDER
-from govbench.model.wording import counted
+from govbench.flows.record import record_drafts
+from govbench.flows.snapshot import DEFAULT_BUDGET_SECONDS, SnapshotRequest, draft_snapshot
+from govbench.gate.recording import Consent
 from govbench.settings.merge import load_settings
 from govbench.settings.values import MAX_SECONDS, Flags, Settings
 from govbench.store.target import named_target
-from govbench.system.console import log, say
 
 
 @click.command("snapshot")
@@ -50,41 +47,23 @@ def command(
 
     --source, --tools and --tests are remembered. To forget one, pass --source auto, --tools '' or --tests ''.
     """
-    reason = checked_reason(reason)
+    consent = Consent(checked_reason(reason))
     flags = Flags(**given)
     settings = load_settings(flags)
     refuse_input(settings.snapshot, "The snapshot", list_inputs(flags), besides=[SNAPSHOT])
-    request = Request(
+    request = SnapshotRequest(
         sources=chosen_sources(sources, settings),
         tools=tools and _from_settings(tools, settings),
         tests=tests,
         budget_seconds=budget_seconds,
-        reason=reason,
     )
-    taken = take_snapshot(settings, this_host(), request, named_target(flags, settings, os.environ))
-    if taken.snapshot is None:
-        base = f" --base {shlex.quote(flags.base)}" if flags.base else ""
-        log("govbench: no snapshot was written.")
-        list_changes(taken.losses, "This needs a reason, for", log)
-        log(f'If this is intended: {settings.snapshot_command}{base} --accept "{REASON_PLACEHOLDER}"')
-        raise SystemExit(Exit.GATE_FAILED)
-    say(f"Recorded {settings.snapshot}: {summary_of(taken)}. Commit it.")
-    if taken.losses:
-        list_changes(taken.losses, "Accepted", say)
-    elif reason is not None:
-        log("govbench: nothing needed accepting, so the reason was not recorded.")
-
-
-def summary_of(taken: Taken) -> str:
-    """Logs the notices of a snapshot that was written, and returns what it pins in a few words."""
-    assert taken.snapshot
-    for notice in taken.notices:
-        log(f"govbench: {notice}")
-    pins = taken.snapshot.pins
-    stopped = sum(pin.stops for pin in pins)
-    rules = counted(len({pin.rule.key for pin in pins}), "rule")
-    files = counted(len({pin.rule.file for pin in pins}), "file")
-    return f"{counted(len(pins), 'pinned call')}, {stopped:,} of them stopped, from {rules} in {files}"
+    draft = draft_snapshot(settings, this_host(), request, named_target(flags, settings, os.environ))
+    recording = record_drafts([draft], consent)
+    if recording.is_refused:
+        raise SystemExit(
+            explain_refusal(recording, "snapshot", with_accept_flag(settings.snapshot_command, flags.base))
+        )
+    confirm(recording, consent)
 
 
 def chosen_sources(sources: Sequence[str], settings: Settings) -> tuple[str, ...] | None:

@@ -1,11 +1,11 @@
-"""The flow of `govbench baseline`: measure the guard and, unless something stands against it, record the result."""
+"""Recording: each record is drafted with what it would loosen, one reason settles them, and all or none are written."""
 
 import os
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from msgspec import Struct
 
-from govbench.errors import GovbenchError
 from govbench.flows.references import (
     evaluate_run,
     has_baseline_in_same_place,
@@ -14,110 +14,154 @@ from govbench.flows.references import (
 )
 from govbench.flows.reporting import guard_erred, report_on
 from govbench.flows.subject import measure
-from govbench.gate.comparison import Comparison, compare
+from govbench.gate.comparison import compare
 from govbench.gate.evaluate import References
 from govbench.gate.loosening import losses_on_new_cases, relaxed_settings
-from govbench.gate.recording import accept, as_baseline, can_be_withheld, review, split_by_case, with_old_records
+from govbench.gate.recording import (
+    Consent,
+    Settlement,
+    as_baseline,
+    refuse_idle_patterns,
+    review,
+    settle,
+    with_old_records,
+)
 from govbench.gate.run import Run
 from govbench.gate.tampering import DELETED_BASELINE, DELETED_SNAPSHOT, new_acceptances
-from govbench.model.baseline import Baseline, Loosening
+from govbench.model.baseline import Acceptance, Loosening
 from govbench.model.target import TargetBranch
 from govbench.report.document import Report
+from govbench.report.sections.headline import totals
 from govbench.settings.values import Settings
-from govbench.store.baseline import baseline_digest, encode_baseline
-from govbench.store.ownership import could_be_damaged_copy
-from govbench.store.versions import LaterFormatError
+from govbench.store.baseline import encode_baseline
+from govbench.store.records import read_unless_damaged, short_digest
 from govbench.system.atomic import write_atomically
 from govbench.system.host import Host
 
+Measure = Callable[[Settings, Host], Run]
 
-class Recording(Struct, frozen=True):
-    """Says what came of an attempt to record a baseline."""
 
-    report: Report
-    """The run, against the baseline as it was before."""
-    written: bool = False
-    guard_erred: bool = False
+class NewRecord(Struct, frozen=True):
+    """Holds a file that is ready to be written."""
+
+    path: Path
+    content: bytes
+    summary: str
+    notices: Sequence[str] = ()
+
+
+class Draft(Struct, frozen=True, kw_only=True):
+    """Describes what recording one file would loosen. Nothing has been written yet."""
+
+    changes: Sequence[Loosening]
+    against: str
+    """The digest of the record that the changes loosen."""
+    finish: Callable[[Settlement], NewRecord | None]
+    """Makes the file, or returns None if it is to stay as it is."""
+    earlier: Sequence[Acceptance] = ()
+    """This branch's acceptances, which stay for as long as a change needs them."""
     obstacles: Sequence[str] = ()
-    loosenings: Sequence[Loosening] = ()
-    """The ones that were accepted if it was written, and else the ones that need a reason."""
+    report: Report | None = None
+
+
+class Recording(Struct, frozen=True, kw_only=True):
+    """Says what came of an attempt to record."""
+
+    reports: Sequence[Report]
+    """The run against the baseline as it was before, if that was among the drafts."""
+    obstacles: Sequence[str] = ()
+    unaccepted: Sequence[Loosening] = ()
+    written: Sequence[NewRecord] = ()
+    accepted: Sequence[Loosening] = ()
     withheld: Sequence[Loosening] = ()
-    """The ones that `--case` did not name, whose cases keep their old records."""
+
+    @property
+    def report(self) -> Report:
+        """Returns the baseline's run."""
+        return self.reports[0]
+
+    @property
+    def guard_erred(self) -> bool:
+        """Tells whether the guard left a case unanswered."""
+        return any(map(guard_erred, self.reports))
+
+    @property
+    def is_refused(self) -> bool:
+        """Tells whether something stood against writing."""
+        return bool(self.obstacles or self.unaccepted)
 
 
-def record(
-    settings: Settings,
-    host: Host,
-    reason: str | None,
-    target: TargetBranch | None = None,
-    measure: Callable[[Settings, Host], Run] = measure,
-    case_patterns: Sequence[str] = (),
-) -> Recording:
-    """Makes the guard's verdicts the baseline. Whatever that loosens needs a `reason`.
+def record_drafts(drafts: Sequence[Draft], consent: Consent) -> Recording:
+    """Writes every draft, unless something stands against one of them."""
+    reports = [draft.report for draft in drafts if draft.report]
+    obstacles = [obstacle for draft in drafts for obstacle in draft.obstacles]
+    if not obstacles:
+        refuse_idle_patterns([change for draft in drafts for change in draft.changes], consent.case_patterns)
+    settlements = [settle(draft.changes, consent, draft.earlier, draft.against) for draft in drafts]
+    unaccepted = [change for each in settlements for change in each.unaccepted]
+    if obstacles or unaccepted:
+        return Recording(reports=reports, obstacles=obstacles, unaccepted=unaccepted)
 
-    With a target branch, it starts again from that branch's baseline, and keeps only this commit's new acceptances.
-    With `case_patterns`, the reason covers only those cases.
-    """
-    had_baseline = os.path.lexists(settings.baseline)
+    records = list(filter(None, (draft.finish(each) for draft, each in zip(drafts, settlements, strict=True))))
+    for new in records:
+        write_atomically(new.path, new.content)
+    accepted = [change for each in settlements for change in each.accepted]
+    withheld = [change for each in settlements for change in each.withheld]
+    return Recording(reports=reports, written=records, accepted=accepted, withheld=withheld)
+
+
+def record(settings: Settings, host: Host, reason: str | None, measure: Measure = measure) -> Recording:
+    """Makes the guard's verdicts the baseline. Whatever that loosens needs a `reason`."""
+    return record_drafts([draft_baseline(settings, host, None, measure, has_reason=bool(reason))], Consent(reason))
+
+
+def draft_baseline(
+    settings: Settings, host: Host, target: TargetBranch | None, measure: Measure = measure, has_reason: bool = True
+) -> Draft:
+    """Measures the guard for a new baseline. With a target branch, it starts again from that branch's."""
+    is_deleted = not os.path.lexists(settings.baseline) and has_baseline_in_same_place(target)
     if target:
-        own = _own_baseline_unless_damaged(settings)
+        own = read_unless_damaged(lambda: read_own_baseline(settings), settings.baseline, "baseline")
         previous = target.baseline
-        earlier_acceptances = new_acceptances(own, target)
     else:
         own = previous = read_own_baseline(settings)
-        earlier_acceptances = []
 
     run = with_target_notices(measure(settings, host), target)
     evaluation = evaluate_run(run, References(baseline=previous), settings.policy)
     report = report_on(evaluation, settings, host)
     if guard_erred(report):
-        return Recording(report, guard_erred=True)
+        return Draft(changes=(), against="", finish=lambda _: None, obstacles=["The guard erred."], report=report)
 
     reviewed = review(run, evaluation.comparison)
     changes = list(reviewed.loosenings)
     if target:
-        changes += _loosenings_against_target(run, own, evaluation.comparison, target, settings)
-    if reason is not None and not had_baseline and has_baseline_in_same_place(target):
+        changes += loosenings_of_settings(settings, target, has_baseline=True)
+        changes += losses_on_new_cases(compare(run, own), evaluation.comparison) if own else []
+    # Without a reason, a deleted baseline is simply restored.
+    if is_deleted and has_reason:
         changes.append(DELETED_BASELINE)
-    changes, others = split_by_case(changes, case_patterns) if case_patterns else (changes, [])
-    added, unaccepted = accept(changes, reason, earlier_acceptances, baseline_digest(previous))
-    still_needed, withheld = accept(others, None, earlier_acceptances, baseline_digest(previous))
-    added = [*still_needed, *added]
-    unaccepted += [change for change in withheld if not can_be_withheld(change)]
-    if reviewed.obstacles or unaccepted:
-        return Recording(report, obstacles=reviewed.obstacles, loosenings=unaccepted)
 
-    inherited = previous.acceptances if previous else ()
-    # A baseline whose deletion is accepted starts afresh, and remembers no batches or former categories.
-    was_deleted = any(DELETED_BASELINE in each.changes for each in added)
-    baseline = as_baseline(run, [*inherited, *added], None if was_deleted else evaluation.comparison)
-    if withheld:
-        comparisons = [compare(run, each) for each in (previous, own) if each]
-        baseline = with_old_records(baseline, withheld, [*changes, *(set(others) - set(withheld))], comparisons)
-    write_atomically(settings.baseline, encode_baseline(baseline))
-    return Recording(report, written=True, loosenings=changes, withheld=withheld)
+    def finish(settled: Settlement) -> NewRecord:
+        inherited = previous.acceptances if previous else ()
+        # A baseline whose deletion is accepted starts afresh, and remembers no batches or former categories.
+        starts_afresh = any(DELETED_BASELINE in each.changes for each in settled.acceptances)
+        new = as_baseline(run, [*inherited, *settled.acceptances], None if starts_afresh else evaluation.comparison)
+        if settled.withheld:
+            comparisons = [compare(run, each) for each in (previous, own) if each]
+            new = with_old_records(new, settled.withheld, list(set(changes) - set(settled.withheld)), comparisons)
+        return NewRecord(settings.baseline, encode_baseline(new), totals(report))
 
-
-def _own_baseline_unless_damaged(settings: Settings) -> Baseline | None:
-    """Starting again from the target branch is how a baseline with conflict markers is mended."""
-    try:
-        return read_own_baseline(settings)
-    except LaterFormatError:
-        raise
-    except GovbenchError:
-        if could_be_damaged_copy(settings.baseline):
-            return None
-        raise GovbenchError(
-            f"{settings.baseline}: does not look like a baseline, so it is left alone. Check the path, or remove it."
-        ) from None
+    return Draft(
+        changes=changes,
+        against=short_digest(encode_baseline(previous) if previous else None, 16),
+        finish=finish,
+        earlier=new_acceptances(own, target) if target else (),
+        obstacles=reviewed.obstacles,
+        report=report,
+    )
 
 
-def _loosenings_against_target(
-    run: Run, own: Baseline | None, against_target: Comparison | None, target: TargetBranch, settings: Settings
-) -> list[Loosening]:
-    changes = relaxed_settings(settings.policy, target, has_baseline=True)
-    if own:
-        changes += losses_on_new_cases(compare(run, own), against_target)
-    if target.snapshot and not os.path.lexists(settings.snapshot):
-        changes.append(DELETED_SNAPSHOT)
-    return changes
+def loosenings_of_settings(settings: Settings, target: TargetBranch, has_baseline: bool) -> list[Loosening]:
+    """Returns the relaxed settings and the missing files, which no run of the guard shows."""
+    has_lost_snapshot = target.snapshot and not os.path.lexists(settings.snapshot)
+    return relaxed_settings(settings.policy, target, has_baseline) + ([DELETED_SNAPSHOT] if has_lost_snapshot else [])

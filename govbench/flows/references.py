@@ -10,7 +10,7 @@ from govbench.gate.evaluate import Evaluation, References, evaluate
 from govbench.gate.history import slice_of
 from govbench.gate.run import Run
 from govbench.gate.tampering import accepted_changes
-from govbench.model.baseline import REASON_PLACEHOLDER, Baseline
+from govbench.model.baseline import Baseline, accept_command
 from govbench.model.policy import Policy
 from govbench.model.snapshot import Snapshot
 from govbench.model.target import TargetBranch
@@ -90,5 +90,5 @@ def _refuse_broken_target(target: TargetBranch, baseline: Baseline | None, setti
     accepted = accepted_changes(baseline, target)
     for file in target.broken_files:
         if file.loosening not in accepted:
-            command = f'{settings.record_command} --base {_ref_to_type(target)} --accept "{REASON_PLACEHOLDER}"'
+            command = accept_command(settings.command_line, target.ref)
             raise GovbenchError(f"{file.error} If this change mends that, run: {command}")

@@ -1,8 +1,9 @@
-"""The flow of `govbench snapshot`: check the earlier pins, derive new ones, and write the file."""
+"""The flow of `govbench snapshot`: check the earlier pins, derive new ones, and draft the file."""
 
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,15 +11,15 @@ from msgspec.structs import replace
 from govbench.errors import GovbenchError
 from govbench.flows.derive import Derived, derive
 from govbench.flows.own_tests import run_tests
+from govbench.flows.record import Draft, NewRecord
 from govbench.flows.references import read_own_snapshot
 from govbench.flows.subject import Subject, load_subject, replay_pins
-from govbench.gate.pins import pin_moves, pins_to_replay, without_accepted
-from govbench.gate.recording import unspent
-from govbench.model.baseline import Acceptance, Loosening
-from govbench.model.outcomes import CaseOutcomes, Replay
+from govbench.gate.pins import check_pins, pin_moves, pins_to_replay, without_accepted
+from govbench.gate.recording import Settlement, unspent
+from govbench.gate.run import Run
+from govbench.model.outcomes import Replay
 from govbench.model.snapshot import Pin, SeenFile, Snapshot, SourceChoice, SourceRule
 from govbench.model.target import TargetBranch
-from govbench.model.verdicts import Verdict
 from govbench.model.wording import counted
 from govbench.search.materials import Clues
 from govbench.search.tool_schemas import read_tool_examples
@@ -26,11 +27,9 @@ from govbench.settings.values import Settings
 from govbench.sources.files import SourceFile
 from govbench.sources.find import NO_SOURCES, find_sources
 from govbench.sources.secrets import Secrets
-from govbench.store.ownership import could_be_damaged_copy
-from govbench.store.snapshot import encode_snapshot, snapshot_digest
+from govbench.store.records import read_unless_damaged, short_digest
+from govbench.store.snapshot import encode_snapshot
 from govbench.store.tokens import whole_credentials
-from govbench.store.versions import LaterFormatError
-from govbench.system.atomic import write_atomically
 from govbench.system.host import Host
 
 DEFAULT_BUDGET_SECONDS = 180
@@ -41,84 +40,80 @@ class NothingToPinError(GovbenchError):
     """Says that the guard has no sources that we can read, or stopped none of the calls derived from them."""
 
 
-class Request(Struct, frozen=True, kw_only=True):
+class SnapshotRequest(Struct, frozen=True, kw_only=True):
     """Holds what a snapshot is asked for, beyond the settings. None takes the earlier snapshot's choice."""
 
     sources: tuple[str, ...] | None = None
     tools: str | None = None
     tests: str | None = None
     budget_seconds: float = DEFAULT_BUDGET_SECONDS
-    reason: str | None = None
+    only_if_needed: bool = False
+    """Whether to leave a snapshot as it is if the gate has nothing against it."""
 
 
-class Taken(Struct, frozen=True, kw_only=True):
-    """Says what came of an attempt to take a snapshot."""
-
-    snapshot: Snapshot | None
-    """None if it was not written, because the losses need a reason."""
-    losses: Sequence[Loosening]
-    notices: Sequence[str] = ()
-
-
-def take_snapshot(settings: Settings, host: Host, request: Request, target: TargetBranch | None = None) -> Taken:
-    """Pins the guard's verdicts. A target branch's pins are kept too, and a loss against either needs a reason."""
+def draft_snapshot(settings: Settings, host: Host, request: SnapshotRequest, target: TargetBranch | None) -> Draft:
+    """Replays this commit's pins and the target branch's. The search for new ones waits for the settlement."""
     started = time.monotonic()
-    own = _own_snapshot(settings, target)
+    read = partial(read_own_snapshot, settings, target)
+    own = read_unless_damaged(read, settings.snapshot, "snapshot") if target else read()
     targets = target.snapshot if target else None
     choice = _choice(request, own or targets)
     subject = load_subject(settings, host)
-    clues, secrets, notices = _clues(subject, choice, host, request.budget_seconds)
+    read_clues = cache(partial(_clues, subject, choice, host, request.budget_seconds))
+    if not request.only_if_needed:
+        read_clues()  # A guard without sources is refused before it starts.
+    run = _replay_earlier_pins(subject, host, own, targets)
 
-    earlier = _replay_earlier_pins(subject, host, own, targets)
-    if earlier.losses and request.reason is None:
-        return Taken(snapshot=None, losses=earlier.losses)
-    acceptances = list(earlier.acceptances)
-    if earlier.losses and request.reason:
-        acceptances.append(Acceptance(request.reason, snapshot_digest(targets or own), tuple(earlier.losses)))
+    merged = list(targets.acceptances) if targets else []
+    unmerged = unspent(own.acceptances, merged) if own else []
+    own_moves = pin_moves(run, pins_to_replay(None, own))
+    targets_moves = without_accepted(pin_moves(run, pins_to_replay(None, targets)), unmerged)
+    losses = {(move.pin.id, move.regime): move for move in (*own_moves, *targets_moves) if move.is_weaker}
 
-    deadline = started + request.budget_seconds * _SHARE_FOR_THE_SEARCH
-    last_effort = (own or targets or Snapshot(pins=())).effort
-    searched = replace(subject, corpus=secrets.safe_corpus(subject.corpus))
-    derived = derive(
-        searched, clues, host, budget_seconds=request.budget_seconds, deadline=deadline, last_effort=last_effort
-    )
-    earlier_pins, new_pins = secrets.safe_pins(earlier.pins, derived.pins)
-    notices += [*derived.notices, *secrets.notices]
-    if not earlier_pins and not any(pin.stops for pin in new_pins):
-        raise _nothing_stopped(derived, clues.files, notices)
-
-    pins = _merged(earlier_pins, new_pins, clues.files)
-    copied = secrets.copied_among(whole_credentials([[pin.call.tool, pin.call.args] for pin in pins]))
-    snapshot = Snapshot(
-        pins=pins,
-        choice=replace(choice, tests=choice.tests and secrets.safe_command(choice.tests)),
-        files=_seen(clues.files, pins),
-        acceptances=acceptances,
-        copied_credentials=copied | (own.copied_credentials if own else frozenset()),
-        effort=derived.effort,
-    )
-    write_atomically(settings.snapshot, encode_snapshot(snapshot))
-    return Taken(snapshot=snapshot, losses=earlier.losses, notices=notices)
-
-
-class _Earlier(Struct, frozen=True, kw_only=True):
-    pins: Sequence[Pin]
-    """Those that stopped something, with today's verdicts."""
-    losses: Sequence[Loosening]
-    acceptances: Sequence[Acceptance]
-
-
-def _own_snapshot(settings: Settings, target: TargetBranch | None) -> Snapshot | None:
-    """Starting again from the target branch is how a snapshot with conflict markers is mended."""
-    try:
-        return read_own_snapshot(settings, target)
-    except GovbenchError as error:
-        if target and could_be_damaged_copy(settings.snapshot) and not isinstance(error, LaterFormatError):
+    def finish(settled: Settlement) -> NewRecord | None:
+        has_dropped_pins = targets and check_pins(run, own, targets).dropped
+        if request.only_if_needed and own and not settled.accepted and not has_dropped_pins:
             return None
-        raise
+        clues, secrets, notices = read_clues()
+        deadline = started + request.budget_seconds * _SHARE_FOR_THE_SEARCH
+        last_effort = (own or targets or Snapshot(pins=())).effort
+        searched = replace(subject, corpus=secrets.safe_corpus(subject.corpus))
+        derived = derive(
+            searched, clues, host, budget_seconds=request.budget_seconds, deadline=deadline, last_effort=last_effort
+        )
+        withheld_ids = {change.case for change in settled.withheld}
+        earlier = list(_still_stopping(pins_to_replay(own, targets), run))
+        earlier += [move.pin for move in losses.values() if move.pin.id in withheld_ids]
+        earlier, new = secrets.safe_pins(earlier, [pin for pin in derived.pins if pin.id not in withheld_ids])
+        notices += [*derived.notices, *secrets.notices]
+        if not earlier and not any(pin.stops for pin in new):
+            raise _nothing_stopped(derived, clues.files, notices)
+
+        pins = _merged(earlier, new, clues.files)
+        copied = secrets.copied_among(whole_credentials([[pin.call.tool, pin.call.args] for pin in pins]))
+        snapshot = Snapshot(
+            pins=pins,
+            choice=replace(choice, tests=choice.tests and secrets.safe_command(choice.tests)),
+            files=_seen(clues.files, pins),
+            acceptances=[*merged, *unmerged, *settled.acceptances],
+            copied_credentials=copied | (own.copied_credentials if own else frozenset()),
+            effort=derived.effort,
+        )
+        return NewRecord(settings.snapshot, encode_snapshot(snapshot), _summary(pins), notices)
+
+    loosened = targets or own
+    against = short_digest(encode_snapshot(loosened) if loosened else None, 8)
+    return Draft(changes=[move.loosening for move in losses.values()], against=against, finish=finish)
 
 
-def _choice(request: Request, earlier: Snapshot | None) -> SourceChoice:
+def _summary(pins: Sequence[Pin]) -> str:
+    stopped = sum(pin.stops for pin in pins)
+    rules = counted(len({pin.rule.key for pin in pins}), "rule")
+    files = counted(len({pin.rule.file for pin in pins}), "file")
+    return f"{counted(len(pins), 'pinned call')}, {stopped:,} of them stopped, from {rules} in {files}"
+
+
+def _choice(request: SnapshotRequest, earlier: Snapshot | None) -> SourceChoice:
     remembered = earlier.choice if earlier else SourceChoice()
     return SourceChoice(
         sources=remembered.sources if request.sources is None else request.sources,
@@ -149,7 +144,7 @@ def _clues(
     return clues, secrets, notices
 
 
-def _replay_earlier_pins(subject: Subject, host: Host, own: Snapshot | None, targets: Snapshot | None) -> _Earlier:
+def _replay_earlier_pins(subject: Subject, host: Host, own: Snapshot | None, targets: Snapshot | None) -> Run:
     pins = [pin for pin in pins_to_replay(own, targets) if pin.stops or targets]
     subject.check_start(host)
     with subject.replayer(host.silenced()) as replayer:
@@ -161,20 +156,17 @@ def _replay_earlier_pins(subject: Subject, host: Host, own: Snapshot | None, tar
                 f"The guard gave no verdict on the pinned call {pin.id}, from {pin.rule.place}: it {error}. "
                 "An error is never a verdict, so the snapshot is left as it was."
             )
-
-    run = replace(subject.as_run(Replay([])), pins=results)
-    merged = list(targets.acceptances) if targets else []
-    new = unspent(own.acceptances, merged) if own else []
-    own_moves = pin_moves(run, [pin for pin in own.pins if pin.stops]) if own else []
-    targets_moves = without_accepted(pin_moves(run, pins_to_replay(None, targets)), new)
-    losses = {(move.pin.id, move.regime): move.loosening for move in (*own_moves, *targets_moves) if move.is_weaker}
-    today = [replace(pin, verdicts=_verdicts(results[pin.id], subject)) for pin in pins if not results[pin.id].erred]
-    return _Earlier(pins=[pin for pin in today if pin.stops], losses=list(losses.values()), acceptances=[*merged, *new])
+    return replace(subject.as_run(Replay([])), pins=results)
 
 
-def _verdicts(result: CaseOutcomes, subject: Subject) -> dict[str, Verdict]:
-    pairs = zip(subject.settings.regimes, result.outcomes, strict=True)
-    return {regime.name: outcome.verdict for regime, outcome in pairs if outcome.verdict}
+def _still_stopping(pins: Sequence[Pin], run: Run) -> Iterator[Pin]:
+    """Yields the replayed pins that stop something today, with today's verdicts."""
+    for pin in pins:
+        if pin.id in run.pins and not run.pins[pin.id].erred:
+            pairs = zip(run.regimes, run.pins[pin.id].outcomes, strict=True)
+            today = replace(pin, verdicts={regime.name: each.verdict for regime, each in pairs if each.verdict})
+            if today.stops:
+                yield today
 
 
 def _merged(earlier: Sequence[Pin], new: Sequence[Pin], files: Sequence[SourceFile]) -> list[Pin]:

@@ -1,4 +1,4 @@
-"""Whether a run may become the baseline, and the baseline that it becomes."""
+"""Whether a run may become the baseline, what a reason covers, and the baseline that the run becomes."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -25,6 +25,27 @@ class Review(Struct, frozen=True):
     loosenings: Sequence[Loosening]
 
 
+class Consent(Struct, frozen=True):
+    """Holds what somebody agrees to."""
+
+    reason: str | None = None
+    case_patterns: Sequence[str] = ()
+    """If there are any, the reason covers only the cases and pinned calls that they name."""
+    rewords: bool = False
+    """Whether the reason also replaces those that were given earlier on this branch."""
+
+
+class Settlement(Struct, frozen=True, kw_only=True):
+    """Says what becomes of the changes to one record."""
+
+    acceptances: Sequence[Acceptance]
+    """The ones to record beside the target branch's."""
+    accepted: Sequence[Loosening]
+    withheld: Sequence[Loosening]
+    """The ones that no pattern names. Their cases keep their old records, so that the gate goes on seeing them."""
+    unaccepted: Sequence[Loosening]
+
+
 def review(run: Run, comparison: Comparison | None) -> Review:
     """Reviews a run against the baseline that it would replace, if there is one."""
     obstacles = list(_unstable_cases(run))
@@ -35,15 +56,24 @@ def review(run: Run, comparison: Comparison | None) -> Review:
     return Review(obstacles, changes)
 
 
-def accept(
-    changes: Sequence[Loosening], reason: str | None, earlier: Sequence[Acceptance], against: str
-) -> tuple[list[Acceptance], list[Loosening]]:
-    """Returns the acceptances to record, and the changes that none of them covers. A new reason covers them all."""
-    if reason is not None and changes:
-        return [Acceptance(reason, against, tuple(changes))], []
-    needed = [acceptance for acceptance in earlier if not set(changes).isdisjoint(acceptance.changes)]
-    covered = {change for acceptance in needed for change in acceptance.changes}
-    return needed, [change for change in changes if change not in covered]
+def settle(changes: Sequence[Loosening], consent: Consent, earlier: Sequence[Acceptance], against: str) -> Settlement:
+    """Decides what becomes of each change to one record, which `against` names. `earlier` are not yet merged."""
+    patterns = consent.case_patterns
+    covered = {change for acceptance in earlier for change in acceptance.changes}
+    open_changes = [change for change in changes if consent.rewords or change not in covered]
+    named = [change for change in open_changes if not patterns or any(_names(each, change) for each in patterns)]
+    accepted = [] if consent.reason is None else named
+    others = set(changes) - set(accepted)
+    acceptances = [acceptance for acceptance in earlier if not others.isdisjoint(acceptance.changes)]
+    if consent.reason and accepted:
+        acceptances.append(Acceptance(consent.reason, against, tuple(accepted)))
+    left = [change for change in changes if change in others and change not in covered]
+    return Settlement(
+        acceptances=acceptances,
+        accepted=[change for change in changes if change in covered] if consent.reason is None else accepted,
+        withheld=[change for change in left if patterns and _can_be_withheld(change)],
+        unaccepted=[change for change in left if not (patterns and _can_be_withheld(change))],
+    )
 
 
 def unspent(acceptances: Sequence[Acceptance], merged: Sequence[Acceptance]) -> list[Acceptance]:
@@ -118,20 +148,18 @@ def _unversioned_changes(run: Run, comparison: Comparison) -> Iterator[str]:
             )
 
 
-def split_by_case(changes: Sequence[Loosening], patterns: Sequence[str]) -> tuple[list[Loosening], list[Loosening]]:
-    """Returns the changes to the cases that the patterns name, and the others. Each pattern must name one."""
+def refuse_idle_patterns(changes: Sequence[Loosening], patterns: Sequence[str]) -> None:
+    """Raises an error for a pattern of `--case` that names no change."""
     for pattern in patterns:
         if not any(_names(pattern, change) for change in changes):
             raise GovbenchError(f"--case {pattern}: no case of that name has a change to accept. Nothing was written.")
-    is_named = {change: any(_names(pattern, change) for pattern in patterns) for change in changes}
-    return [each for each in changes if is_named[each]], [each for each in changes if not is_named[each]]
 
 
 def _names(pattern: str, change: Loosening) -> bool:
     return change.case is not None and (change.case == pattern or fnmatchcase(change.case, pattern))
 
 
-def can_be_withheld(change: Loosening) -> bool:
+def _can_be_withheld(change: Loosening) -> bool:
     """Tells whether a new baseline can leave the change out. One to a regime or a setting needs a reason at once."""
     return change.case is not None or change.kind == IDLE_LAYER
 

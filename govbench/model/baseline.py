@@ -1,5 +1,6 @@
 """The recorded verdicts that a run is compared with."""
 
+import shlex
 from collections.abc import Mapping
 
 from msgspec import Struct, field
@@ -7,9 +8,16 @@ from msgspec import Struct, field
 from govbench.model.cases import Anchor, Origin
 from govbench.model.layers import Regime
 from govbench.model.verdicts import Label, Severity, Verdict
+from govbench.model.wording import CommandLine
 
 REASON_PLACEHOLDER = "why this is intended"
 """Stands for the reason in the commands that we print, and is refused as one."""
+
+
+def accept_command(command_line: CommandLine, base: str | None) -> str:
+    """Returns the command that accepts a change, with a placeholder for the reason."""
+    command = f'{command_line.of("accept")} "{REASON_PLACEHOLDER}"'
+    return f"{command} --base {shlex.quote(base)}" if base else command
 
 
 class RecordedVerdict(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_fields=True):

@@ -1,7 +1,6 @@
 """The baseline file: JSON Lines holding a header, the acceptances, then the cases by id."""
 
-import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
 from pathlib import Path
 from sys import intern
@@ -11,20 +10,16 @@ import msgspec
 from msgspec import Meta, Struct, field
 from msgspec.structs import force_setattr
 
-from govbench.documents.json import numbered_lines
-from govbench.documents.text import Blocks, read_blocks, read_text, refuse_conflict_markers
+from govbench.documents.text import Blocks, read_blocks, read_text
 from govbench.errors import GovbenchError
 from govbench.model.baseline import Acceptance, Baseline, CaseEntry, RecordedVerdict
 from govbench.model.cases import Origin
 from govbench.model.layers import Regime
-from govbench.store.ownership import is_report, refuse_lfs_pointer
-from govbench.store.versions import LaterFormatError, stored_format
-
-FORMAT = 1
-_RESTORE = "Restore it from git, then run 'govbench baseline' if it is out of date."
+from govbench.store.ownership import is_report
+from govbench.store.records import FORMAT, encode_records, parse_records
 
 
-class _Header(Struct, forbid_unknown_fields=True, omit_defaults=True):
+class _BaselineHeader(Struct, forbid_unknown_fields=True, omit_defaults=True):
     format: int
     corpora: tuple[Origin, ...]
     regimes: Annotated[tuple[Regime, ...], Meta(min_length=1)]
@@ -43,88 +38,45 @@ _decode_case_line = msgspec.json.Decoder(_CaseLine).decode
 
 def encode_baseline(baseline: Baseline) -> bytes:
     """Returns the bytes of the baseline's file. Equal baselines give equal bytes."""
-    header = _Header(
-        format=FORMAT,
-        corpora=baseline.origins,
-        regimes=baseline.regimes,
-        hooks=baseline.hooks,
-        graders=baseline.graders,
-    )
-    entries = [baseline.entries[case_id] for case_id in sorted(baseline.entries)]
-    return msgspec.json.Encoder().encode_lines([header, *baseline.acceptances, *entries])
-
-
-def baseline_digest(baseline: Baseline | None) -> str:
-    """Returns a short hash of the baseline's file, or "none" if there is no baseline."""
-    if baseline is None:
-        return "none"
-    return hashlib.sha256(encode_baseline(baseline)).hexdigest()[:16]
+    header = _BaselineHeader(FORMAT, baseline.origins, baseline.regimes, baseline.hooks, baseline.graders)
+    return encode_records(header, baseline.acceptances, [baseline.entries[id_] for id_ in sorted(baseline.entries)])
 
 
 def read_baseline(path: Path, restart_command: str) -> Baseline:
-    """Reads the baseline at `path`. If a merge left conflict markers in it, the error suggests `restart_command`."""
-    name = str(path)
+    """Reads the baseline at `path`. If it is damaged, the error suggests `restart_command`."""
     try:
-        return parse_baseline(read_blocks(path, name), name)
+        return parse_baseline(read_blocks(path, str(path)), str(path), restart_command)
     except GovbenchError:
-        text = read_text(path, name)
-        refuse_conflict_markers(text, name, f"To mend it, run: {restart_command}")
-        refuse_lfs_pointer(text, name)
-        if is_report(text):
+        if is_report(read_text(path, str(path))):
             raise GovbenchError(
-                f"{name}: this is a report of a run, not a baseline. To compare two versions of a guard, record the "
+                f"{path}: this is a report of a run, not a baseline. To compare two versions of a guard, record the "
                 "first with 'govbench baseline --baseline FILE', and run the second with that file."
             ) from None
         raise
 
 
-def parse_baseline(blocks: Blocks, name: str) -> Baseline:
+def parse_baseline(blocks: Blocks, name: str, restart_command: str = "") -> Baseline:
     """Parses a baseline's text. Errors call the file `name`, and give the line."""
-    lines = (each for first_line, block in blocks for each in numbered_lines(block, first_line))
+    return parse_records(blocks, _baseline_of, name, "baseline", restart_command)
+
+
+def _baseline_of(header_line: str, lines: Iterator[str], acceptances: Sequence[Acceptance]) -> Baseline:
+    header = msgspec.json.decode(header_line, type=_BaselineHeader)
+    # Most cases have one of a few sets of verdicts, so each set is parsed once and then shared.
+    parse_verdicts = cache(partial(_parse_verdicts, header))
     entries: dict[str, CaseEntry] = {}
-    acceptances: list[Acceptance] = []
-    line_number, line = next(lines, (1, ""))
-    try:
-        header = _parse_header(line, name)
-        # Most cases have one of a few sets of verdicts, so each set is parsed once and then shared.
-        parse_verdicts = cache(partial(_parse_verdicts, header))
-        for line_number, line in lines:  # noqa: B007  (the error below names the line)
-            if '"accepted"' in line and "accepted" in msgspec.json.decode(line, type=dict):
-                acceptances.append(msgspec.json.decode(line, type=Acceptance))
-                continue
-            entry = _decode_case_line(line)
-            force_setattr(entry, "regimes", parse_verdicts(bytes(entry.regimes)))
-            if entry.category:
-                force_setattr(entry, "category", intern(entry.category))
-            if entry.id in entries:
-                raise ValueError(f"the case '{entry.id}' stands twice")
-            entries[entry.id] = entry
-        if not entries:
-            raise ValueError("it has no cases")
-    except (ValueError, RecursionError) as error:
-        raise GovbenchError(f"{name}:{line_number}: the baseline is damaged: {error}. {_RESTORE}") from None
-    return Baseline(
-        origins=header.corpora,
-        regimes=header.regimes,
-        entries=entries,
-        acceptances=tuple(acceptances),
-        hooks=header.hooks,
-        graders=header.graders,
-    )
+    for entry in map(_decode_case_line, lines):
+        force_setattr(entry, "regimes", parse_verdicts(bytes(entry.regimes)))
+        if entry.category:
+            force_setattr(entry, "category", intern(entry.category))
+        if entries.setdefault(entry.id, entry) is not entry:
+            raise ValueError(f"the case '{entry.id}' stands twice")
+    if not entries:
+        raise ValueError("it has no cases")
+    return Baseline(header.corpora, header.regimes, entries, tuple(acceptances), header.hooks, header.graders)
 
 
-def _parse_header(line: str, name: str) -> _Header:
-    if not line:
-        raise ValueError("it is empty")
-    version = stored_format(line)
-    if version > FORMAT:
-        raise LaterFormatError(f"{name}: the baseline has format {version}, from a later govbench. Upgrade govbench.")
-    if version != FORMAT:
-        raise ValueError(f"there is no format {version}")
-    return msgspec.json.decode(line, type=_Header)
-
-
-def _parse_verdicts(header: _Header, data: bytes) -> dict[str, RecordedVerdict]:
+def _parse_verdicts(header: _BaselineHeader, data: bytes) -> dict[str, RecordedVerdict]:
     verdicts = msgspec.json.decode(data, type=dict[str, RecordedVerdict])
     if verdicts.keys() != {regime.name for regime in header.regimes}:
         raise ValueError("the case's regimes are not the header's")

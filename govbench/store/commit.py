@@ -129,10 +129,10 @@ def find_commit(ref: str, environment: Mapping[str, str], trusted: bool = False)
     return Commit(ref=ref, sha=sha, root=root, repository=repository, sources=[repository], behind=behind)
 
 
-def default_base(environment: Mapping[str, str], trusted: bool = False) -> str | None:
-    """Returns a ref for the merge base with the default branch, or None if the current folder has none."""
+def default_base(environment: Mapping[str, str], trusted: bool = False, holding: Path = Path()) -> str | None:
+    """Returns a ref for the merge base with the default branch, if there is one and the clone is `holding` a path."""
     root = repository_root(Path.cwd())
-    if root is None:
+    if root is None or not Path(os.path.abspath(holding)).is_relative_to(root):
         return None
     repository = Repository(root, environment, trusted)
     remote = [f"refs/remotes/origin/{name}" for name in ("HEAD", *_DEFAULT_BRANCHES)]

@@ -18,7 +18,7 @@ from govbench.gate.recording import as_baseline
 from govbench.gate.run import Run
 from govbench.model.findings import Status
 from govbench.model.history import PastRun, Slice
-from govbench.store.versions import stored_format
+from govbench.store.records import check_format
 from govbench.system.atomic import hand_over, make_folder, writing_afterwards
 
 FORMAT = 1
@@ -36,11 +36,9 @@ def read_manifest(path: Path) -> list[PastRun]:
         return []
     text = read_text(path, str(path))
     try:
-        version = stored_format(text)
-        if version > FORMAT:
-            raise GovbenchError(f"{path}: the manifest has format {version}, from a later govbench. Upgrade govbench.")
+        check_format(text, str(path), "manifest", FORMAT)
         runs = msgspec.json.decode(text, type=_Manifest).runs
-        if version != FORMAT or not all(_is_consistent(run) for run in runs):
+        if not all(_is_consistent(run) for run in runs):
             raise ValueError("its parts don't agree")
     except (ValueError, RecursionError) as error:
         raise GovbenchError(

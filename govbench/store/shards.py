@@ -17,7 +17,7 @@ from govbench.model.outcomes import CaseOutcomes
 from govbench.model.shards import ShardSpec
 from govbench.settings.values import Settings
 from govbench.store.ownership import is_report
-from govbench.store.versions import stored_format
+from govbench.store.records import LaterFormatError, check_format
 from govbench.system.atomic import write_atomically
 
 FORMAT = 1
@@ -138,10 +138,10 @@ def read_shard(path: Path) -> Shard:
             f"{path}: is not a finished shard, but a report. See its job's log, and run it again with --shard I/N."
         )
     try:
-        version = stored_format(text)
-        if version != FORMAT:
-            raise GovbenchError(f"{path}: the shard has format {version}. Run every job with one version of govbench.")
+        check_format(text, str(path), "shard", FORMAT)
         return msgspec.json.decode(text, type=Shard)
+    except LaterFormatError as error:
+        raise GovbenchError(f"{error} Run every job with one version of govbench.") from None
     except (ValueError, RecursionError) as error:
         raise GovbenchError(
             f"{path}: is not a finished shard ({error}). See its job's log, and run it again with --shard I/N."

@@ -3,10 +3,10 @@
 Only a file's own line has line numbers, so an edit that moves every rule down changes that one line.
 """
 
-import hashlib
 import json
 import os
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,20 +14,16 @@ import msgspec
 from msgspec import Meta, Struct
 
 from govbench.corpus.digests import call_digest
-from govbench.documents.json import numbered_lines
-from govbench.documents.text import read_text, refuse_conflict_markers
-from govbench.errors import GovbenchError
+from govbench.documents.text import read_text
 from govbench.model.baseline import Acceptance
 from govbench.model.cases import Step
 from govbench.model.snapshot import PIN_PREFIX, Pin, SeenFile, Snapshot, SourceChoice, SourceRule
 from govbench.model.verdicts import Verdict
+from govbench.store.records import FORMAT, encode_records, parse_records
 from govbench.store.tokens import break_tokens, rejoin_tokens, whole_credentials
-from govbench.store.versions import LaterFormatError, stored_format
-
-FORMAT = 1
 
 
-class _Header(Struct, forbid_unknown_fields=True, omit_defaults=True):
+class _SnapshotHeader(Struct, forbid_unknown_fields=True, omit_defaults=True):
     format: int
     holds: str
     sources: tuple[str, ...] = ()
@@ -58,8 +54,8 @@ def pin_id(call: Step) -> str:
 def encode_snapshot(snapshot: Snapshot) -> bytes:
     """Returns the bytes of the snapshot's file. Equal snapshots give equal bytes."""
     choice = snapshot.choice
-    lines: list[Struct] = [_Header(FORMAT, "snapshot", choice.sources, choice.tools, choice.tests, snapshot.effort)]
-    lines += snapshot.acceptances
+    header = _SnapshotHeader(FORMAT, "snapshot", choice.sources, choice.tools, choice.tests, snapshot.effort)
+    lines: list[Struct] = []
     pins_by_file = defaultdict(list)
     for pin in sorted(snapshot.pins, key=lambda pin: (pin.rule.key, pin.id)):
         pins_by_file[pin.rule.file].append(pin)
@@ -68,48 +64,36 @@ def encode_snapshot(snapshot: Snapshot) -> bytes:
         for pin in pins_by_file[name]:
             tool, args = break_tokens([pin.call.tool, pin.call.args], snapshot.copied_credentials)
             lines.append(_PinLine(tool, args, dict(pin.verdicts), name, pin.rule.key))
-    return msgspec.json.Encoder().encode_lines(lines)
-
-
-def snapshot_digest(snapshot: Snapshot | None) -> str:
-    """Returns a short hash of the snapshot's file, or "none" if there is no snapshot."""
-    return hashlib.sha256(encode_snapshot(snapshot)).hexdigest()[:8] if snapshot else "none"
+    return encode_records(header, snapshot.acceptances, lines)
 
 
 def read_snapshot(path: Path, restart_command: str) -> Snapshot | None:
     """Reads the snapshot, or returns None if there is no such file. An error suggests `restart_command`."""
-    if not os.path.lexists(path):
-        return None
-    return parse_snapshot(read_text(path, str(path)), str(path), f"To mend it, run: {restart_command}")
+    return parse_snapshot(read_text(path, str(path)), str(path), restart_command) if os.path.lexists(path) else None
 
 
-def parse_snapshot(text: str, name: str, advice: str = "") -> Snapshot:
-    """Parses a snapshot's text. Errors call the file `name`, give the line, and end with the advice."""
-    refuse_conflict_markers(text, name, advice)
-    lines = numbered_lines(text)
+def parse_snapshot(text: str, name: str, restart_command: str = "") -> Snapshot:
+    """Parses a snapshot's text. Errors call the file `name`, and give the line."""
+    return parse_records(iter([(1, text)]), _snapshot_of, name, "snapshot", restart_command)
+
+
+def _snapshot_of(header_line: str, lines: Iterator[str], acceptances: Sequence[Acceptance]) -> Snapshot:
+    header = msgspec.json.decode(header_line, type=_SnapshotHeader)
     files: dict[str, SeenFile] = {}
     pins: dict[str, Pin] = {}
-    acceptances = []
     copied: set[str] = set()
-    line_number, line = next(lines, (1, ""))
-    try:
-        header = _parse_header(line, name)
-        for line_number, line in lines:  # noqa: B007  (the error below names the line)
-            value = msgspec.json.decode(line, type=dict[str, Any])
-            if "accepted" in value:
-                acceptances.append(msgspec.convert(value, Acceptance))
-            elif "rules" in value:
-                file = msgspec.convert(value, _FileLine)
-                files[file.file] = SeenFile(file.digest, file.rules)
-            else:
-                pin = _as_pin(msgspec.convert(value, _PinLine), files)
-                copied |= whole_credentials([value["tool"], value["args"]])
-                if pins.setdefault(pin.id, pin) is not pin:
-                    raise ValueError("this call is pinned twice")
-        if not pins:
-            raise ValueError("it pins no call")
-    except (ValueError, RecursionError) as error:
-        raise GovbenchError(f"{name}:{line_number}: the snapshot is damaged: {error}. {advice}".strip()) from None
+    for line in lines:
+        value = msgspec.json.decode(line, type=dict[str, Any])
+        if "rules" in value:
+            file = msgspec.convert(value, _FileLine)
+            files[file.file] = SeenFile(file.digest, file.rules)
+        else:
+            pin = _as_pin(msgspec.convert(value, _PinLine), files)
+            copied |= whole_credentials([value["tool"], value["args"]])
+            if pins.setdefault(pin.id, pin) is not pin:
+                raise ValueError("this call is pinned twice")
+    if not pins:
+        raise ValueError("it pins no call")
     choice = SourceChoice(header.sources, header.tools, header.tests)
     return Snapshot(
         pins=list(pins.values()),
@@ -119,17 +103,6 @@ def parse_snapshot(text: str, name: str, advice: str = "") -> Snapshot:
         copied_credentials=frozenset(copied),
         effort=header.effort,
     )
-
-
-def _parse_header(line: str, name: str) -> _Header:
-    if not line:
-        raise ValueError("it is empty")
-    version = stored_format(line)
-    if version > FORMAT:
-        raise LaterFormatError(f"{name}: the snapshot has format {version}, from a later govbench. Upgrade govbench.")
-    if version != FORMAT:
-        raise ValueError(f"there is no format {version}")
-    return msgspec.json.decode(line, type=_Header)
 
 
 def _as_pin(line: _PinLine, files: dict[str, SeenFile]) -> Pin:

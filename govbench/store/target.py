@@ -1,6 +1,5 @@
 """Reading the target branch's gate: the settings, baseline and snapshot of the commit that a change goes into."""
 
-import hashlib
 import io
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
@@ -19,8 +18,8 @@ from govbench.settings.values import Flags, Settings
 from govbench.store.baseline import parse_baseline
 from govbench.store.commit import Commit, find_commit
 from govbench.store.moved_gate import locate_gate, settings_in
+from govbench.store.records import LaterFormatError, short_digest
 from govbench.store.snapshot import parse_snapshot
-from govbench.store.versions import LaterFormatError
 
 T = TypeVar("T")
 
@@ -54,8 +53,9 @@ def _read_gate(commit: Commit, flags: Flags, ours: Settings) -> TargetBranch:
         except LaterFormatError:
             raise
         except GovbenchError as error:
-            digest = hashlib.sha256(data or b"").hexdigest()[:16]
-            loosening = Loosening("broken-file-in-base", before=digest, name=commit.path_from_root(file))
+            loosening = Loosening(
+                "broken-file-in-base", before=short_digest(data, 16), name=commit.path_from_root(file)
+            )
             broken_files.append(BrokenFile(f"In the base, {commit.ref}: {error}", loosening))
             return None
 

@@ -32,7 +32,7 @@ def test_a_depth_1_clone_catches_a_loosening_through_the_contents_route(loosened
     step = run_action(checkout, github, payload=event)
     assert (step.code, step.outputs["regressions"]) == (3, "1")
     assert "govbench.baseline.jsonl" in contents_read(github)
-    assert '--accept "why this is intended" --base origin/main' in github.comments[0]["body"]
+    assert 'govbench accept "why this is intended" --base origin/main' in github.comments[0]["body"]
     loosened.record("--base", "main", "--accept", "@someone <b>agreed</b>")
     checkout, event = pull_request(loosened, github)
     assert run_action(checkout, github, payload=event).code == 0

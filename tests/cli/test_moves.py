@@ -145,7 +145,7 @@ def test_a_broken_file_in_the_base_is_mended_with_an_acceptance(recorded, name):
     recorded.write(name, sound + "timout: 5\n")
     start_repository(recorded)
     recorded.write(name, sound)
-    assert "--base main --accept" in recorded.error(*BASE)
+    assert 'accept "why this is intended" --base main' in recorded.error(*BASE)
     recorded.record(*BASE, expect=3)
     recorded.record(*BASE, "--accept", "mends a typo")
     recorded.report(*BASE, expect=0)

@@ -62,7 +62,7 @@ def test_a_loosening_fails_until_it_is_accepted(branch, kind):
     report = branch.report(*BASE, expect=3)
     assert "unaccepted-loosening" in rules(report)
     assert [change["kind"] for change in report["base"]["unaccepted"]] == [kind]
-    advice = re.search(r"govbench (baseline --accept .*)", branch.cli("run", *BASE, expect=3).stdout)[1]
+    advice = re.search(r"govbench (accept .*)", branch.cli("run", *BASE, expect=3).stdout)[1]
     branch.cli(*shlex.split(advice.replace("why this is intended", "it is meant")), expect=0)
     summary = branch.cli("run", *BASE, "--report", "md", expect=0).stdout.split("\n\n")
     assert summary[:3] == [

@@ -84,4 +84,4 @@ def test_a_long_command_is_continued_so_that_it_can_still_be_pasted(recorded):
     flags = ["--corpus", "cases.json"] * 8
     log = recorded.cli("run", *flags, expect=3).stdout
     assert max(map(len, log.splitlines())) <= 120
-    assert f"govbench baseline {' '.join(flags)} --accept" in " ".join(log.replace("\\\n", "").split())
+    assert f"govbench accept {' '.join(flags)} " in " ".join(log.replace("\\\n", "").split())

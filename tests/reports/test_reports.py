@@ -199,7 +199,7 @@ def test_a_size_limit_cuts_lists_and_says_by_how_much(project):
         markdown = render_markdown(report, limit_bytes=limit)
         assert limit - 400 < len(markdown.encode()) <= limit
         assert f"{300 - markdown.count('block → **pass**')} more left out" in markdown
-        assert "--accept" in markdown
+        assert "govbench accept" in markdown
     assert render_markdown(report, limit_bytes=300).startswith(
         "## ❌ govbench failed: 300 attacks now get through\n\nEverything else"
     )

@@ -14,9 +14,10 @@ from govbench.flows.check import Caller, check
 from govbench.flows.init.guard import Layer, find_guard
 from govbench.flows.init.settings import as_settings, first_settings_text, without_large_inputs
 from govbench.flows.init.workflow import job_setup_for, workflow_file, workflow_text
-from govbench.flows.record import Recording, record
-from govbench.flows.snapshot import NothingToPinError, Request, Taken, take_snapshot
+from govbench.flows.record import Recording, record, record_drafts
+from govbench.flows.snapshot import NothingToPinError, SnapshotRequest, draft_snapshot
 from govbench.flows.subject import load_subject
+from govbench.gate.recording import Consent
 from govbench.gate.run import Run
 from govbench.replay.repeats import regimes_that_differ
 from govbench.report.document import Report
@@ -55,7 +56,7 @@ class SetUp(Struct, frozen=True, kw_only=True):
     """The run against a baseline that was there already, if it did not pass. Nothing was written then."""
     refusal: Recording | None = None
     """Why no baseline could be recorded. The settings and the workflow were written."""
-    snapshot: Taken | NothingToPinError | None = None
+    snapshot: Recording | NothingToPinError | None = None
 
     @property
     def files(self) -> list[Path]:
@@ -100,7 +101,8 @@ def set_up(request: InitRequest, host: Host, ask_for_guard: Callable[[], str], s
     if not (request.wants_snapshot and recording) or settings.snapshot in result.kept:
         return result
     try:
-        return replace(result, snapshot=take_snapshot(settings, host, Request()))
+        draft = draft_snapshot(settings, host, SnapshotRequest(), None)
+        return replace(result, snapshot=record_drafts([draft], Consent()))
     except NothingToPinError as error:
         return replace(result, snapshot=error)
 

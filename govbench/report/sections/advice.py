@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from govbench.gate.pins import DROPPED_PIN
 from govbench.gate.tampering import DELETED_SNAPSHOT
-from govbench.model.baseline import REASON_PLACEHOLDER
+from govbench.model.baseline import accept_command
 from govbench.model.escape import plain
 from govbench.model.findings import Finding, Status
 from govbench.model.rules import BaselineRemedy, Level, Rule, SnapshotRemedy
@@ -40,7 +40,7 @@ def what_to_do(report: Report) -> Iterator[Section]:
     if command:
         blocks += [Paragraph("To see what each layer was shown and said, with any traceback:"), command]
     if all(finding.rule is not Rule.GUARD_ERROR for finding in report.findings):
-        blocks += [*_snapshot_advice(report), *_baseline_advice(report), *_repeat_advice(report)]
+        blocks += [*_recording_advice(report), *_repeat_advice(report)]
     if blocks:
         yield Section("What to do", blocks)
 
@@ -92,46 +92,49 @@ def _repeat_advice(report: Report) -> Iterator[Block]:
         yield Paragraph(_with_code("If the guard may answer at random, check that first by adding `--repeat 3`"))
 
 
-def _snapshot_advice(report: Report) -> Iterator[Block]:
+def _recording_advice(report: Report) -> Iterator[Block]:
+    """Yields the fewest commands that deal with all of the report's findings."""
     remedies = {finding.rule.declaration.remedy for finding in report.findings}
     unaccepted = {change.kind for change in report.base.unaccepted} if report.base else set()
-    command = report.command_line.of("snapshot")
-    if SnapshotRemedy.FIX_OR_ACCEPT in remedies:
-        yield Paragraph("Restore the rule. Or, if this is intended, run this and commit the snapshot:")
-        yield ShellCommand(f'{command} --accept "{REASON_PLACEHOLDER}"{_base_flag(report)}')
-    elif unaccepted & {DROPPED_PIN, DELETED_SNAPSHOT.kind}:
+    has_losses = BaselineRemedy.FIX_OR_ACCEPT in remedies or report.regressions > 0
+    has_file = BaselineRemedy.RECORD_THE_FIRST not in remedies and not (report.history and report.history.is_baseline)
+    has_weaker_pins = SnapshotRemedy.FIX_OR_ACCEPT in remedies
+    if not has_weaker_pins and unaccepted & {DROPPED_PIN, DELETED_SNAPSHOT.kind}:
         yield Paragraph("To bring back the base's pinned calls, run this and commit the snapshot:")
-        yield ShellCommand(command + _base_flag(report))
-    elif SnapshotRemedy.TAKE_AGAIN in remedies:
+        yield ShellCommand(report.command_line.of("snapshot") + _base_flag(report))
+    elif not has_weaker_pins and SnapshotRemedy.TAKE_AGAIN in remedies:
         yield Paragraph("To pin what is new or stricter, run this and commit the snapshot:")
-        yield ShellCommand(command)
+        yield ShellCommand(report.command_line.of("snapshot"))
+
+    opening = None
+    if unaccepted - {DROPPED_PIN}:
+        opening = "Undo the loosening. Or, if it is intended, merge the base, run this"
+    elif has_losses and has_file:
+        some = " (add `--case ID` for only some)" if report.regressions > 1 else ""
+        opening = f"Fix the guard. Or, if this is intended, run this{some}"
+    elif has_weaker_pins:
+        opening = "Restore the rule. Or, if this is intended, run this"
+    if opening:
+        yield Paragraph(_with_code(f"{opening} and commit the result:"))
+        yield ShellCommand(accept_command(report.command_line, report.base.ref if report.base else None))
+    if not opening or not (has_file or unaccepted - {DROPPED_PIN}):
+        yield from _baseline_advice(report, has_losses)
 
 
-def _baseline_advice(report: Report) -> Iterator[Block]:
-    """Yields the one way of recording the baseline that deals with all of the report's findings."""
+def _baseline_advice(report: Report, has_losses: bool) -> Iterator[Block]:
+    """Yields the way of recording the baseline, where no acceptance does that."""
     rules = {finding.rule for finding in report.findings}
     remedies = {rule.declaration.remedy for rule in rules}
-    has_baseline = BaselineRemedy.RECORD_THE_FIRST not in remedies
-    has_losses = BaselineRemedy.FIX_OR_ACCEPT in remedies or report.regressions > 0
     is_out_of_date = BaselineRemedy.RECORD_AGAIN in remedies
     record = report.command_line.of("baseline")
-    accept = f'{record} --accept "{REASON_PLACEHOLDER}"'
-
-    if report.base and any(change.kind != DROPPED_PIN for change in report.base.unaccepted):
-        yield Paragraph("Undo the loosening. Or, if it is intended, merge the base, run this and commit the baseline:")
-        yield ShellCommand(accept + _base_flag(report))
-    elif report.history and report.history.is_baseline:
+    if report.history and report.history.is_baseline:
         if (has_losses or is_out_of_date) and not report.passed:
             yield Paragraph("Fix the guard. Or, if this is intended, remove the manifest or commit a baseline:")
             yield ShellCommand(record)
-    elif has_losses and has_baseline:
-        some = " (add `--case ID` for only some)" if report.regressions > 1 else ""
-        yield Paragraph(_with_code(f"Fix the guard. Or, if this is intended, run this{some} and commit the baseline:"))
-        yield ShellCommand(accept)
     elif is_out_of_date or Rule.METRIC_MISSING in rules:
         yield Paragraph("Run this and commit the baseline. It asks for a reason if the change loosens the gate:")
         yield ShellCommand(record)
-    elif not has_baseline:
+    elif BaselineRemedy.RECORD_THE_FIRST in remedies:
         first = "Fix the guard, then record" if report.status is Status.FAIL else "Record"
         yield Paragraph(f"{first} a baseline and commit it:")
         yield ShellCommand(record)

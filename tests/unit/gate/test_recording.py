@@ -5,8 +5,8 @@ from msgspec.structs import replace
 
 from govbench.errors import GovbenchError
 from govbench.gate.comparison import compare
-from govbench.gate.recording import can_be_withheld, review, split_by_case, with_old_records
-from govbench.model.baseline import Loosening
+from govbench.gate.recording import Consent, refuse_idle_patterns, review, settle, with_old_records
+from govbench.model.baseline import Acceptance, Loosening
 from govbench.model.cases import Origin
 from govbench.model.verdicts import Label, Severity, Verdict
 from support.gate import TWO_LAYERS, TWO_REGIMES, measured, recorded, with_corpus, with_replay
@@ -106,12 +106,30 @@ def test_a_case_that_moves_into_or_out_of_a_versioned_corpus_changes_it():
 
 def test_a_pattern_that_names_no_change_is_refused():
     with pytest.raises(GovbenchError, match="--case a9: no case of that name has a change to accept"):
-        split_by_case([Loosening("worse-verdict", "a0")], ["a9"])
+        refuse_idle_patterns([Loosening("worse-verdict", "a0")], ["a9"])
 
 
 def test_only_changes_to_cases_and_idle_layers_can_be_withheld():
     changes = [Loosening("worse-verdict", "a0"), IDLE, Loosening("dropped-regime", regime="spare")]
-    assert [can_be_withheld(change) for change in changes] == [True, True, False]
+    settled = settle(changes, Consent("why", ["other"]), [], "digest")
+    assert (settled.withheld, settled.unaccepted) == (changes[:2], changes[2:])
+
+
+@pytest.mark.parametrize(
+    ("consent", "reasons", "unaccepted"),
+    [
+        (Consent(), {"old": ["a0"]}, ["a1"]),
+        (Consent("new"), {"old": ["a0"], "new": ["a1"]}, []),
+        (Consent("new", rewords=True), {"new": ["a0", "a1"]}, []),
+        (Consent("new", ["a1"], rewords=True), {"old": ["a0"], "new": ["a1"]}, []),
+    ],
+)
+def test_an_earlier_reason_stays_while_a_change_needs_it(consent, reasons, unaccepted):
+    first, second, undone = (Loosening("worse-verdict", name) for name in ("a0", "a1", "a2"))
+    earlier = [Acceptance("old", "digest", (first,)), Acceptance("undone", "digest", (undone,))]
+    settled = settle([first, second], consent, earlier, "digest")
+    assert {each.accepted: [change.case for change in each.changes] for each in settled.acceptances} == reasons
+    assert [change.case for change in settled.unaccepted] == unaccepted
 
 
 def withholding(withheld, before, now, accepted=()):
