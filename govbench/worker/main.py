@@ -1,5 +1,6 @@
 """Starts a worker. Python runs this file as a script, with the numbers of three pipes as its arguments."""
 
+import gc
 import importlib
 import os
 import sys
@@ -19,7 +20,12 @@ def main() -> None:
 
     descriptors = [int(word) for word in sys.argv[1:]]
     del sys.argv[1:]
-    importlib.import_module(f"{PACKAGE}.serve").serve(*descriptors)
+    # Our own modules last as long as the process, so the garbage collector need never look at them.
+    gc.disable()
+    serve = importlib.import_module(f"{PACKAGE}.serve").serve
+    gc.freeze()
+    gc.enable()
+    serve(*descriptors)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import builtins
+import gc
 import importlib
 import os
 import sys
@@ -35,7 +36,15 @@ def build(
     stop_tracing()
     if not network:
         stop_network(lambda: judge.note_crash(NoVerdictError(_USED_THE_NETWORK)))
+    # The garbage collector would spend a third of this process's time on the framework's objects, which never go.
+    # Only the first load hides them from it: a reload would also hide the previous agent, which is garbage.
+    is_first_load = not hasattr(builtins, _REPORTER)
+    if is_first_load:
+        gc.disable()
     module = _driver_module(driver, package, tested_version)
+    if is_first_load:
+        gc.freeze()
+        gc.enable()
     _report_catch_alls(judge.note_crash)
     own_module, agent = import_object(target)
     try:
