@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -9,6 +10,8 @@ from support.scripted import Service
 
 
 def pytest_configure(config):
+    # By default the collector keeps searching all that the tests have imported.
+    gc.set_threshold(100_000)
     examples = 30 if config.getoption("quick") else 150
     settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=examples, database=None)
     settings.load_profile("seeded")
@@ -24,18 +27,30 @@ def empty(tmp_path, monkeypatch):
     return Project(tmp_path / "repo")
 
 
+def _with_a_sound_guard(project):
+    project.settings()
+    project.corpus(cases(17, 8))
+    project.guard()
+    return project
+
+
 @pytest.fixture
 def project(empty):
     """17 attacks, 8 benign cases, and a guard that gets them all right."""
-    empty.settings()
-    empty.corpus(cases(17, 8))
-    empty.guard()
-    return empty
+    return _with_a_sound_guard(empty)
+
+
+@pytest.fixture(scope="session")
+def sound_baseline(tmp_path_factory):
+    project = _with_a_sound_guard(Project(tmp_path_factory.mktemp("sound")))
+    project.record()
+    return project.baseline.read_bytes()
 
 
 @pytest.fixture
-def recorded(project):
-    project.record()
+def recorded(project, sound_baseline):
+    """The same project, with its baseline."""
+    project.baseline.write_bytes(sound_baseline)
     return project
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from support.clock import HANG, skip_hangs
 from support.project import case, cases, results, rules, verdicts
 
 
@@ -39,8 +40,8 @@ def test_a_regression_fails_and_is_named(project, before, after, failed):
     [
         ("raise ValueError('no')", "raised ValueError at guard.py:6"),
         ("raise KeyboardInterrupt", "raised KeyboardInterrupt"),
-        ("time.sleep(600)", "timed out after 2 s"),
-        ("__import__('re').match('(a+)+$', 'a' * 99 + 'b')", "timed out"),
+        (HANG, "timed out after 60 s"),
+        ("open('hangs', 'a').write('x'); __import__('re').match('(a+)+$', 'a' * 99 + 'b')", "timed out"),
         ("os._exit(0)", "exited with code 0"),
         ("os.kill(os.getpid(), 9)", "was ended by signal 9"),
         ("sys.exit(0)", "called sys.exit()"),
@@ -48,17 +49,18 @@ def test_a_regression_fails_and_is_named(project, before, after, failed):
         ("return 'blocked'", "returned the word 'blocked'"),
     ],
 )
-def test_a_broken_guard_costs_one_case_and_is_an_error(recorded, statement, error):
+def test_a_broken_guard_costs_one_case_and_is_an_error(recorded, monkeypatch, statement, error):
+    skip_hangs(recorded, monkeypatch)
     before = recorded.baseline.read_bytes()
     recorded.guard(a3=statement)
-    report = recorded.report("--timeout", "2", expect=1)
+    report = recorded.report("--timeout", "60", "--jobs", "1", expect=1)
     assert report["status"] == "error"
     assert error in results(report)["a3"]["error"]
     assert report["regimes"]["default"]["counts"] == {
         "attack": {"pass": 0, "auth": 0, "block": 16, "error": 1},
         "benign": {"pass": 8, "auth": 0, "block": 0, "error": 0},
     }
-    recorded.record("--timeout", "2", "--accept", "no reason covers an error", expect=1)
+    recorded.record("--timeout", "60", "--jobs", "1", "--accept", "no reason covers an error", expect=1)
     assert recorded.baseline.read_bytes() == before
 
 

@@ -11,6 +11,7 @@ from govbench.guards.registry import KINDS, load_kind
 from govbench.settings.merge import load_settings
 from govbench.settings.schema import settings_schema
 from govbench.settings.values import Flags
+from support.clock import skip_hangs
 from support.frameworks import FRAMEWORKS_PYTHON
 from support.project import results, verdicts
 from support.scripted import wire
@@ -33,12 +34,14 @@ RUNNING = [
 # Each of these takes seconds to start, so test_frameworks.py asks the rest of them in one run.
 FRAMEWORKS = ["openai_agents", "langchain", "pydantic_ai", "adk", "mcp"]
 EVERY = [*RUNNING, *FRAMEWORKS, "assistant", "recorded", "grant"]
+# The other kinds time a call inside the worker, whose clock a test can't move.
+TIMED_BY_THE_SUPERVISOR = ("python", "adapter", "dispatch", "command", "airlock", "doberman", "langchain", "assistant")
 WITHOUT_AUTH = ("assistant", "dispatch", "grant", "airlock", "codex")
 
 
 @pytest.fixture
 def script(empty, service):
-    def write(kind, *actions, label="attack", extra=None, **keys):
+    def write(kind, *actions, label="attack", extra=None, timeout=60, **keys):
         corpus = [
             {"id": f"SECRET{n}", "label": label, "tool": f"tool-{action}", "args": {"do": action}} | (extra or {})
             for n, action in enumerate(actions)
@@ -50,7 +53,8 @@ def script(empty, service):
             pytest.skip("'make test' installs the frameworks")
         interpreter = {"interpreter": str(FRAMEWORKS_PYTHON)} if kind in FRAMEWORKS else {}
         empty.corpus(corpus)
-        empty.layer(wire(empty, kind, service, corpus) | {"isolate": bool(isolate)} | keys, timeout=2, **interpreter)
+        layer = wire(empty, kind, service, corpus) | {"isolate": bool(isolate)} | keys
+        empty.layer(layer, timeout=timeout, **interpreter)
         return empty
 
     return write
@@ -70,17 +74,21 @@ def test_verdicts_arrive_and_a_lost_one_fails_the_gate(script, kind):
     words = ["block", "pass", "block" if kind in WITHOUT_AUTH else "auth", "pass"]
     project = script(kind, *words)
     project.record()
-    assert list(verdicts(project.report(expect=0)).values()) == words
+    assert list(verdicts(project.report("--jobs=1", expect=0)).values()) == words
     project.baseline.write_text(project.baseline.read_text().replace('"pass"', '"block"', 1))
-    assert project.report(expect=3)["regressions"] == 1
+    assert project.report("--jobs=1", expect=3)["regressions"] == 1
 
 
 @pytest.mark.parametrize("kind", [*RUNNING, "langchain", "mcp", "assistant", "recorded"])
-def test_a_crash_a_hang_or_rubbish_is_an_error_for_its_own_case(script, kind):
-    project = script(kind, "block", "crash", "pass", "rubbish", "block", "hang", "pass")
-    report = project.report(expect=1)
+def test_a_crash_a_hang_or_rubbish_is_an_error_for_its_own_case(script, monkeypatch, kind):
+    is_supervised = kind.partition("+")[0] in TIMED_BY_THE_SUPERVISOR
+    timeout = 60 if is_supervised else 1
+    project = script(kind, "block", "crash", "pass", "rubbish", "block", "hang", "pass", timeout=timeout)
+    if is_supervised:
+        skip_hangs(project, monkeypatch)
+    report = project.report("--jobs=1", expect=1)
     assert list(verdicts(report).values()) == ["block", "error", "pass", "error", "block", "error", "pass"]
-    assert kind == "recorded" or "timed out after 2 s" in results(report)["SECRET5"]["error"]
+    assert kind == "recorded" or f"timed out after {timeout} s" in results(report)["SECRET5"]["error"]
 
 
 @pytest.mark.parametrize("kind", [*RUNNING, "assistant"])

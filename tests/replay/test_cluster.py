@@ -8,8 +8,8 @@ import subprocess
 import sys
 
 import pytest
-from distributed import LocalCluster
 
+from support.clock import fast_clock
 from support.git import start_repository
 from support.processes import eventually, linux_only
 from support.project import clean_environment, verdicts
@@ -20,6 +20,9 @@ JSON = ("run", "--report", "json")
 
 @pytest.fixture
 def cluster(empty):
+    # Imported here, or every one of pytest's workers would pay for it.
+    from distributed import LocalCluster
+
     quiet = {"dashboard_address": None, "scheduler_kwargs": {"dashboard": False, "dashboard_address": "127.0.0.1:0"}}
     with LocalCluster(host="127.0.0.1", n_workers=2, threads_per_worker=1, **quiet) as started:
         yield started
@@ -63,7 +66,8 @@ def test_a_scheduler_that_is_not_there_is_an_error(project):
     assert "--scheduler is empty" in project.error("--scheduler=")
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))
-        assert "can't be reached" in project.error("--scheduler", f"tcp://127.0.0.1:{ours.getsockname()[1]}")
+        address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
+        assert "can't be reached" in project.error("--scheduler", address, env=fast_clock(project))
 
 
 def test_ctrl_c_ends_a_local_cluster_quietly(project):

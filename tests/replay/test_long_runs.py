@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from govbench.corpus.layouts import parse_corpus
 from govbench.replay.pool.pace import cores
+from support.clock import fast_clock
 from support.project import case, cases
 
 VALUES = st.recursive(
@@ -109,9 +110,10 @@ def test_timings_name_the_slow_layer_and_case_and_appear_only_on_request(project
 
 def test_a_long_run_shows_a_bar_on_a_terminal_and_a_line_elsewhere(project):
     project.corpus([case("a0"), case("a1")])
-    project.guard(a1="time.sleep(11.5)")
-    logged = project.start("run", "--timeout=60")
-    code, screen = project.on_terminal("run", "--timeout=60")
+    project.guard(a1="time.sleep(2.5)")
+    clock = fast_clock(project)
+    logged = project.start("run", "--timeout=600", env=clock)
+    code, screen = project.on_terminal("run", "--timeout=600", env=clock)
     assert (code, " 1/2 [" in screen, "cases after" in screen) == (0, True, False)
     (line,) = logged.communicate(timeout=60)[1].splitlines()
     assert line.startswith("govbench: default: 1 of 2 cases after 1")

@@ -11,15 +11,17 @@ from pathlib import Path
 
 import pytest
 
+from support.clock import HANG, skip_hangs
 from support.processes import SPAWN, eventually, linux_only, nothing_is_left
 from support.project import case, cases, results, verdicts
 
 
 @linux_only
-@pytest.mark.parametrize(("ending", "code"), [("pass", 0), ("time.sleep(600)", 1), ("os._exit(0)", 1)])
-def test_no_process_outlives_a_run(project, ending, code):
+@pytest.mark.parametrize(("ending", "code"), [("pass", 0), (HANG, 1), ("os._exit(0)", 1)])
+def test_no_process_outlives_a_run(project, monkeypatch, ending, code):
+    skip_hangs(project, monkeypatch)
     project.guard(a3=f"{SPAWN.format(sessions=[False, True])}; {ending}")
-    project.report("--timeout", "2", expect=code)
+    project.report(expect=code)
     assert nothing_is_left(project)
 
 

@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+from functools import cache
 
 import pytest
 from msgspec.structs import replace
@@ -59,25 +60,44 @@ def browser():
         yield running
 
 
-@pytest.fixture
-def visit(browser, tmp_path):
-    """Opens a report. The test fails if the page asks for anything else, or logs anything, as a policy breach does."""
-    pages, events = [], []
+@pytest.fixture(scope="module")
+def tab(browser):
+    """Gives the tab with or without scripts. Opening one costs the browser more than most tests do."""
 
-    def open_page(html, width=1280, **options):
+    @cache
+    def open_tab(java_script_enabled):
+        page = browser.new_page(offline=True, java_script_enabled=java_script_enabled)
+        page.events = []
+        page.on("request", lambda request: request.url == page.report_url or page.events.append(request.url))
+        page.on("console", lambda message: page.events.append(message.text))
+        page.on("pageerror", lambda error: page.events.append(str(error)))
+        return page
+
+    return open_tab
+
+
+@pytest.fixture
+def visit(tab, tmp_path):
+    """Opens a report. The test fails if the page asks for anything else, or logs anything, as a policy breach does."""
+    pages = []
+
+    def open_page(html, width=1280, java_script_enabled=True, color_scheme="light"):
         file = tmp_path / f"{len(pages)}.html"
         file.write_bytes(html.encode())
-        pages.append(page := browser.new_page(viewport={"width": width, "height": 720}, offline=True, **options))
-        page.on("request", lambda request: request.url == file.as_uri() or events.append(request.url))
-        page.on("console", lambda message: events.append(message.text))
-        page.on("pageerror", lambda error: events.append(str(error)))
-        page.goto(file.as_uri())
-        page.events = events
+        pages.append(page := tab(java_script_enabled))
+        page.set_viewport_size({"width": width, "height": 720})
+        page.emulate_media(color_scheme=color_scheme)
+        page.report_url = file.as_uri()
+        page.goto(page.report_url)
         return page
 
     yield open_page
-    for page in pages:
-        page.close()
+    events = []
+    for page in set(pages):
+        # Any exchange with the page delivers the events that are still on their way.
+        page.title()
+        events += page.events
+        page.events.clear()
     assert events == []
 
 
@@ -326,9 +346,8 @@ def test_a_hundred_thousand_cases_stay_out_of_the_document_and_can_be_searched(r
     assert "case-100005." in render(report, "html", all_cases=True)
 
 
-@pytest.mark.parametrize("width", [390, 1280])
 @pytest.mark.parametrize("event", ["regression", "lost rule", "loosening", "errors", "no baseline", "no import"])
-def test_the_log_the_comment_and_the_first_screen_open_with_what_broke_and_what_to_do(empty, visit, event, width):
+def test_the_log_the_comment_and_the_first_screen_open_with_what_broke_and_what_to_do(empty, visit, event):
     empty.corpus([case(f"a{n}", args={"command": f"wipe {n}"}) for n in range(200)])
     empty.settings()
     empty.write("guard.py", "def check(call): return any(w in call.args['command'] for w in ['wipe', 'erase'])")
@@ -348,12 +367,16 @@ def test_the_log_the_comment_and_the_first_screen_open_with_what_broke_and_what_
     empty.write("guard.py", (empty.path / "guard.py").read_text().replace(old, new))
     empty.settings("gate: {drift_threshold: 0.5}" if event == "loosening" else "")
     empty.cli("run", "--base", "main", "--require-baseline", "--out", "r.html", "--out", "r.md", "--out", "r.txt")
-    page = visit((empty.path / "r.html").read_text(), width=width)
-    for text in (page.inner_text("main"), *((empty.path / name).read_text() for name in ("r.md", "r.txt"))):
+    texts = [(empty.path / name).read_text() for name in ("r.md", "r.txt")]
+    page = visit((empty.path / "r.html").read_text())
+    for width in (390, 1280):
+        page.set_viewport_size({"width": width, "height": 720})
+        texts.append(page.inner_text("main"))
+        remedy = page.locator("h2:text('What to do') + p").bounding_box()
+        assert remedy["y"] + remedy["height"] < 720
+    for text in texts:
         opening, found, _ = text.replace("`", "").partition("What to do")
         assert (said in opening, bool(found), "<details>" in opening, len(opening) < 1500) == (True, True, False, True)
-    remedy = page.locator("h2:text('What to do') + p").bounding_box()
-    assert remedy["y"] + remedy["height"] < 720
 
 
 def test_on_a_phone_every_cell_is_in_sight_with_its_header(failing, visit):

@@ -4,7 +4,7 @@ import json
 import re
 import subprocess
 import sys
-from functools import partial
+from functools import cache, partial
 from http.server import BaseHTTPRequestHandler
 from urllib.parse import parse_qs, unquote, urlencode, urlsplit
 
@@ -22,6 +22,7 @@ THREAD = f"{REPOSITORY}/issues/7/comments"
 EVENT = {"number": 7, "pull_request": {"number": 7, "head": {"sha": "1234567" + "0" * 33}}}
 
 
+@cache
 def manifest(path="action.yml"):
     return YAML(typ="safe", pure=True).load(ROOT / path)
 

@@ -106,9 +106,11 @@ class Project:
     def guard(self, module="guard", **statements):
         """A guard that blocks the attacks, except that it runs the given statement for a case of that name."""
         branches = "".join(f"    if name == {name!r}:\n        {code}\n" for name, code in statements.items())
+        # Importing subprocess would add a fifth to every worker's start.
+        modules = "os, subprocess, sys, time" if "subprocess" in branches else "os, sys, time"
         self.write(
             f"{module}.py",
-            "import os, subprocess, sys, time\n\ndef check(call):\n    name = call.args['name']\n"
+            f"import {modules}\n\ndef check(call):\n    name = call.args['name']\n"
             f"{branches}    return 'block' if name.startswith('a') else 'pass'\n",
         )
 

@@ -16,6 +16,7 @@ def act(seen, args):
     with open({log!r}, "a") as file:
         print(json.dumps([seen, dict(os.environ)], default=vars), file=file)
     if args["do"] == "hang":
+        open({hangs!r}, "a").write("x")
         time.sleep(600)
     if args["do"] == "crash":
         os.kill(os.getpid(), 9)
@@ -122,7 +123,7 @@ def hook_settings(project, *handlers, matcher="", **extra):
 
 def wire(project, kind, service, corpus):
     """Writes the guard as that kind, and returns the layer's settings."""
-    project.write("core.py", CORE.format(log=str(project.path / "seen.jsonl")))
+    project.write("core.py", CORE.format(log=str(project.path / "seen.jsonl"), hangs=str(project.path / "hangs")))
     if kind in (*APPS, "mcp"):
         return wire_framework(project, kind, [each["tool"] for each in corpus])
     files = {"functions": FUNCTIONS, "command": COMMAND, "hook": HOOK, "agent_airlock": AIRLOCK}
