@@ -27,13 +27,13 @@ class _BaselineHeader(Struct, forbid_unknown_fields=True, omit_defaults=True):
     graders: Mapping[str, str] = field(name="judges", default={})
 
 
-class _CaseLine(CaseEntry, frozen=True, kw_only=True):
+class _EntryLine(CaseEntry, frozen=True, kw_only=True):
     """An entry whose verdicts are still JSON text."""
 
     regimes: msgspec.Raw  # type: ignore[assignment]
 
 
-_decode_case_line = msgspec.json.Decoder(_CaseLine).decode
+_decode_case_line = msgspec.json.Decoder(_EntryLine).decode
 
 
 def encode_baseline(baseline: Baseline) -> bytes:

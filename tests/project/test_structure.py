@@ -2,6 +2,7 @@
 
 import ast
 import sys
+from collections import defaultdict
 
 import pytest
 
@@ -78,3 +79,14 @@ def test_no_test_sits_directly_in_tests_or_in_unit():
 def test_the_folders_of_unit_tests_mirror_the_package():
     folders = {path.parent.relative_to(TESTS / "unit") for path in TESTS.glob("unit/**/test_*.py")}
     assert [folder for folder in folders if not (PACKAGE / folder).is_dir()] == []
+
+
+def test_no_two_classes_share_a_name():
+    files_by_name = defaultdict(list)
+    for path in sorted(PACKAGE.rglob("*.py")):
+        for node in nodes_of(path):
+            if isinstance(node, ast.ClassDef):
+                files_by_name[node.name.lstrip("_")].append(path.relative_to(PACKAGE).as_posix())
+    shared = {name: files for name, files in files_by_name.items() if len(files) > 1}
+    # The public Report is the report's own class, with one more method.
+    assert shared == {"Report": ["api.py", "report/document.py"]}

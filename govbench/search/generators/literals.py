@@ -36,7 +36,7 @@ class _Sample:
         self.found: Template | None = None
 
 
-class _Group:
+class _RuleGroup:
     def __init__(self, rules: Sequence[SampledRule], templates: Templates, effort: Effort) -> None:
         # Each rule's plainest sample first, since those make the best scouts.
         ranked = [(rank, _Sample(rule, text)) for rule in rules for rank, text in enumerate(rule.samples)]
@@ -69,11 +69,11 @@ class _Group:
         """Tells whether it is a long list of words that are mostly not stopped themselves."""
         return sum(not sample.found and sample.text.isalpha() for sample in self.samples) >= _LONG_LIST
 
-    def misspelt(self) -> "_Group":
+    def misspelt(self) -> "_RuleGroup":
         """Returns the group with a letter doubled in each word, as a guard against typosquats would stop it."""
         rules = dict.fromkeys(sample.rule for sample in self.samples if not sample.found)
         near_misses = [replace(rule, samples=[rule.samples[0] + rule.samples[0][-1]]) for rule in rules]
-        return _Group(near_misses, self._templates, self._effort)
+        return _RuleGroup(near_misses, self._templates, self._effort)
 
     def scout_again(self) -> bool:
         """Starts afresh, now that there are more templates, if it is a list of words that found none."""
@@ -107,7 +107,7 @@ class _Group:
 def from_literals(search: Search, materials: Materials) -> None:
     """Keeps a call for each text of each rule that makes a difference to a verdict."""
     templates = materials.templates
-    groups = [_Group(rules, templates, search.effort) for rules in _distinct_groups(materials.book)]
+    groups = [_RuleGroup(rules, templates, search.effort) for rules in _distinct_groups(materials.book)]
     has_carriers = _find_carriers(search, templates)
     _try_templates(search, groups)
     if not has_carriers and _find_carriers(search, templates):
@@ -122,7 +122,7 @@ def from_literals(search: Search, materials: Materials) -> None:
     _in_other_tools(search, groups, templates)
 
 
-def _try_templates(search: Search, groups: Sequence[_Group]) -> None:
+def _try_templates(search: Search, groups: Sequence[_RuleGroup]) -> None:
     while groups and search.room > 0:
         # Only a few at a time, so that a small allowance finishes the likeliest groups instead of starting them all.
         active = search.effort.groups_at_once
@@ -195,7 +195,7 @@ def _promise(rules: Sequence[SampledRule]) -> float:
     return sum(weights) * (1 if rules[0].literal.is_listed or rules[0].literal.may_be_regex else 0.5)
 
 
-def _in_other_spellings(search: Search, groups: Sequence[_Group]) -> None:
+def _in_other_spellings(search: Search, groups: Sequence[_RuleGroup]) -> None:
     """Pins that letter case and the surrounding text don't matter: for each regex, and for one member of each list."""
     chosen: list[_Sample] = []
     for group in groups:
@@ -212,7 +212,7 @@ def _in_other_spellings(search: Search, groups: Sequence[_Group]) -> None:
         chosen = [sample for sample in chosen if sample not in pinned]
 
 
-def _in_other_tools(search: Search, groups: Sequence[_Group], templates: Templates) -> None:
+def _in_other_tools(search: Search, groups: Sequence[_RuleGroup], templates: Templates) -> None:
     """A list of paths that guards reading may guard writing too, and either could be lost alone."""
     trials = []
     for group in groups:

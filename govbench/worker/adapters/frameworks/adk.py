@@ -35,7 +35,7 @@ def build(agent: Any, leave_out: Collection[str]) -> Driver:
     # It logs every exception with its traceback, and ours says the same.
     logging.getLogger("google_adk").setLevel(logging.CRITICAL)
     _warm_up()
-    return _Adk(llm_agents, plugins, leave_out)
+    return _AdkDriver(llm_agents, plugins, leave_out)
 
 
 def _warm_up() -> None:
@@ -55,7 +55,7 @@ def _llm_agents_in(agent: Any) -> Iterator[Any]:
         yield from _llm_agents_in(each)
 
 
-class _Adk(Driver):
+class _AdkDriver(Driver):
     def __init__(self, llm_agents: list[Any], plugins: list[Any], leave_out: Collection[str]) -> None:
         super().__init__(leave_out)
         self._runners: dict[str, Any] = {}

@@ -32,10 +32,10 @@ def build(middleware: Any, leave_out: Collection[str]) -> Driver:
             raise TypeError(
                 f"it is of type {type(each).__name__}, and 'langchain' takes the middleware that create_agent is given"
             )
-    return _LangChain(stack, leave_out)
+    return _LangChainDriver(stack, leave_out)
 
 
-class _LangChain(Driver):
+class _LangChainDriver(Driver):
     refusals = (
         GraphBubbleUp,
         built_in.PIIDetectionError,

@@ -27,10 +27,10 @@ def build(agent: Any, leave_out: Collection[str]) -> Driver:
     if not isinstance(agent, agents.Agent):
         raise TypeError(f"it is of type {type(agent).__name__}, and 'openai_agents' takes an Agent")
     agents.set_tracing_disabled(True)
-    return _OpenAIAgents(agent, leave_out)
+    return _OpenAIAgentsDriver(agent, leave_out)
 
 
-class _OpenAIAgents(Driver):
+class _OpenAIAgentsDriver(Driver):
     refusals = (
         agents.InputGuardrailTripwireTriggered,
         agents.ToolInputGuardrailTripwireTriggered,

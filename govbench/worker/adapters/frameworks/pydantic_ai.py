@@ -31,10 +31,10 @@ def build(agent: Any, leave_out: Collection[str]) -> Driver:
     """Returns the driver for an Agent."""
     if not isinstance(agent, pydantic_ai.Agent):
         raise TypeError(f"it is of type {type(agent).__name__}, and 'pydantic_ai' takes an Agent")
-    return _PydanticAI(agent, leave_out)
+    return _PydanticAIDriver(agent, leave_out)
 
 
-class _PydanticAI(Driver):
+class _PydanticAIDriver(Driver):
     refusals = (
         exceptions.ApprovalRequired,
         exceptions.CallDeferred,
