@@ -53,9 +53,8 @@ def _read_gate(commit: Commit, flags: Flags, ours: Settings) -> TargetBranch:
         except LaterFormatError:
             raise
         except GovbenchError as error:
-            loosening = Loosening(
-                "broken-file-in-base", before=short_digest(data, 16), name=commit.path_from_root(file)
-            )
+            name = commit.path_from_root(file)
+            loosening = Loosening("broken-file-in-base", before=short_digest(data, 16), name=name)
             broken_files.append(BrokenFile(f"In the base, {commit.ref}: {error}", loosening))
             return None
 

@@ -2,6 +2,8 @@
 
 import hashlib
 import os
+from base64 import b64encode
+from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 
 import pytest
@@ -17,6 +19,7 @@ from govbench.store.commit import default_base, find_commit
 from govbench.store.revision import NotExtracted, extracted
 from support.git import commit, git, pull_request, start_repository
 from support.github import TOKEN, step_variables
+from support.loopback import serve
 from support.project import Project
 
 
@@ -152,6 +155,29 @@ def test_a_shallow_checkout_fetches_the_base_into_the_folder(empty, github, monk
         assert (base.root / "rules.txt").read_text() == "old"
     with pytest.raises(GovbenchError, match="can't be read"), extracted(replace(target, sha="1" * 40), os.environ):
         pass
+
+
+def test_the_fetch_sends_the_jobs_token_once_in_place_of_the_checkouts(empty, github):
+    logins = []
+
+    class Refusing(BaseHTTPRequestHandler):
+        def do_GET(self):
+            logins.append(self.headers.get_all("Authorization"))
+            self.send_error(404)
+
+    with serve(Refusing) as server:
+        url = f"http://127.0.0.1:{server.server_port}"
+        start_repository(empty)
+        git(empty, "remote", "add", "origin", f"{url}/acme/agent")
+        git(empty, "config", f"http.{url}/.extraheader", "AUTHORIZATION: basic left-behind")
+        payload = {"merge_group": {"base_sha": "1" * 40, "base_ref": "refs/heads/main"}}
+        variables = step_variables(github, empty.path.parent / "runner", {}, event="merge_group", payload=payload)
+        job = read_job(variables)
+        target = event_target(job, Session(job, TOKEN, variables), os.environ | {"GITHUB_SERVER_URL": url})
+        with pytest.raises(GovbenchError, match="The base can't be read"), extracted(target, os.environ):
+            pass
+        server.shutdown()
+    assert logins == [["Basic " + b64encode(f"x-access-token:{TOKEN}".encode()).decode()]]
 
 
 def test_the_default_base_is_the_merge_base_with_the_default_branch(empty):
