@@ -49,7 +49,7 @@ def render(report: "Report", format_name: str, all_cases: bool = False, evidence
 
         return render_intoto(report, evidence or Evidence())
     if format_name == "badge":
-        from govbench.report.formats.badge import render_badge
+        from govbench.report.sections.headline import render_badge
 
         return render_badge(report)
     from govbench.report.formats.text import render_text

@@ -1,4 +1,4 @@
-"""A report in one line, and the tone that gives it a colour or a sign."""
+"""A report in one line or as a badge, and the tone that gives it a colour or a sign."""
 
 from enum import StrEnum
 
@@ -6,8 +6,8 @@ from govbench.model.findings import Status
 from govbench.model.rules import Rule
 from govbench.model.snapshot import PIN_PREFIX
 from govbench.model.verdicts import Label, Verdict
-from govbench.model.wording import counted
-from govbench.report.document import CaseResult, Change, Report
+from govbench.model.wording import counted, percent
+from govbench.report.document import CaseResult, Change, Report, as_json
 
 
 class Tone(StrEnum):
@@ -16,6 +16,10 @@ class Tone(StrEnum):
     GOOD = "good"
     MIXED = "mixed"
     BAD = "bad"
+
+
+_BADGE_COLOURS = {Tone.GOOD: "brightgreen", Tone.MIXED: "yellow", Tone.BAD: "red"}
+_BADGE_WORDS = {Status.MISSING_BASELINE: "no baseline", Status.FAIL: "failing", Status.ERROR: "error"}
 
 
 def tone(report: Report) -> Tone:
@@ -108,3 +112,26 @@ def totals(report: Report) -> str:
 def decimal(rate: float | None) -> str:
     """Spells a rate as a decimal with no exponent, or as nothing if it is undefined."""
     return "" if rate is None else f"{rate:f}".rstrip("0").rstrip(".")
+
+
+def render_badge(report: Report) -> str:
+    """Returns a shields.io endpoint, with no text but ours. Shields refuses any key that it doesn't know."""
+    return as_json(
+        {
+            "schemaVersion": 1,
+            "label": "govbench",
+            "message": _badge_message(report),
+            "color": _BADGE_COLOURS[tone(report)],
+            # So that a colour in the badge's address can't paint it green.
+            "isError": report.status is not Status.PASS,
+        }
+    )
+
+
+def _badge_message(report: Report) -> str:
+    if report.status is not Status.PASS:
+        return _BADGE_WORDS[report.status]
+    word = "passing" if tone(report) is Tone.GOOD else "passing with losses"
+    # A pass means no worse than before, which a guard that stops nothing achieves too.
+    asr = next(iter(report.regimes.values())).metrics["asr"]
+    return word if asr is None else f"{word}, ASR {percent(asr)}"
