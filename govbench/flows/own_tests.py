@@ -22,7 +22,7 @@ from govbench.worker import taps
 
 _TAPS = Path(taps.__file__).parent
 _TOOL_KEYS = ("tool", "tool_name", "name")
-_ARGUMENT_KEYS = ("args", "tool_input", "arguments", "raw_arguments")
+_ARGUMENT_KEYS = ("args", "tool_input", "arguments")
 _LONGEST_CALL = 20_000
 _LOGGED_LINES = 20
 # It ends the tests when its input does, so even if we are killed, and then also removes their folder.
@@ -133,10 +133,9 @@ def _interpret(arguments: list[Any], examples: Sequence[Step]) -> Iterator[Step 
 
 
 def _calls_in(value: dict[str, Any], examples: Sequence[Step]) -> Iterator[Step]:
-    holder = value["metadata"] if isinstance(value.get("metadata"), dict) and value["metadata"] else value
-    args = next(
-        (each[key] for each in (value, holder) for key in _ARGUMENT_KEYS if isinstance(each.get(key), dict)), None
-    )
+    holders = [value, *(each for each in value.values() if isinstance(each, dict))]
+    fields = [(key, item) for holder in holders for key, item in holder.items() if isinstance(item, dict)]
+    args = next((item for key, item in fields if key.endswith(_ARGUMENT_KEYS)), None)
     tool = next((value[key] for key in _TOOL_KEYS if isinstance(value.get(key), str)), None)
     if tool and args is not None:
         yield Step(tool, args)
