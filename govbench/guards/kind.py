@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from govbench.guards.files import Files
 from govbench.model.cases import Case, Stage, Step
+from govbench.model.changes import GrantChange
 from govbench.model.outcomes import Outcome
 from govbench.worker.main import PACKAGE
 
@@ -160,8 +161,8 @@ class Kind(Struct, frozen=True, forbid_unknown_fields=True):
         return []
 
     @classmethod
-    def layer_found(cls, named_file: Path | None) -> dict[str, Any] | None:
-        """Returns a layer for `init`, if the named file, or without one the current folder, is a guard of this kind."""
+    def layer_found(cls, folder: Path, named_file: Path | None) -> dict[str, Any] | None:
+        """Returns a layer if the folder's named file, or without one the folder itself, is a guard of this kind."""
         return None
 
     def check(self) -> None:
@@ -170,6 +171,10 @@ class Kind(Struct, frozen=True, forbid_unknown_fields=True):
     def wiring(self, folder: Path, files: Files) -> Mapping[str, Any]:
         """Returns, by name, the settings in the layer's own files that could change without any verdict showing it."""
         return {}
+
+    def changed_grants(self, before: Path, after: Path) -> Iterable[GrantChange]:
+        """Returns the changes to what the layer's files declare, between two folders of settings. It runs no guard."""
+        return ()
 
     def rule_examples(self, folder: Path) -> Iterable[RuleExample]:
         """Returns calls for rules in a language of the kind's own, which `snapshot` can't read by itself."""

@@ -91,7 +91,7 @@ def _python_layer(spec: str, host: Host) -> Layer:
 
 
 def _layers_of_kinds(named_file: Path | None) -> list[dict[str, Any]]:
-    return list(filter(None, (load_kind(key).layer_found(named_file) for key in KINDS)))
+    return list(filter(None, (load_kind(key).layer_found(Path(), named_file) for key in KINDS)))
 
 
 def _hook_layer(words: list[str]) -> dict[str, Any]:

@@ -108,6 +108,7 @@ class Agent(ABC):
     title: ClassVar[str]
     result_event: ClassVar[str]
     """The event whose hooks see what a tool returned."""
+    fails_closed_key: ClassVar[str] = "onFailure"
 
     def __init__(self, project: Project) -> None:
         self.project = project

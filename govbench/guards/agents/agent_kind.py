@@ -7,9 +7,10 @@ import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from msgspec import UNSET, UnsetType, to_builtins
+from msgspec.structs import replace
 
 from govbench.errors import GovbenchError
 from govbench.guards.agents.agent import Agent, Hook
@@ -19,7 +20,11 @@ from govbench.guards.files import Checkout, Files
 from govbench.guards.kind import DeclaredInputs, Kind, LayerContext, Needs, Program, RuleExample, files_named_by
 from govbench.guards.stages import BOTH_STAGES
 from govbench.model.cases import Stage
+from govbench.model.changes import GrantChange
 from govbench.system.privacy import Privacy
+
+if TYPE_CHECKING:
+    from govbench.guards.agents.grants.declared import Declarations
 
 _SLACK_SECONDS = 2
 # A write is tried with up to three tools, and each may be put to two events' hooks.
@@ -167,10 +172,33 @@ class ProjectKind(AgentKind, frozen=True, kw_only=True):
 
     files: ClassVar[Sequence[str]]
     """The files and folders that show that a project is set up for the agent."""
+    grant_files: ClassVar[Sequence[str]] = ()
+    """Those that only grant something, which no replay shows."""
 
     def agent_in(self, project: Project) -> Agent:
         """Returns the agent, having loaded the project."""
         raise NotImplementedError
+
+    def declarations_of(self, agent: Agent) -> "Declarations":
+        """Returns the rules and settings that the agent's project declares. Its imports are kept out of workers."""
+        raise NotImplementedError
+
+    def agent_at(self, folder: Path) -> Agent:
+        """Returns the agent, like `load`, though the project may have none of its files."""
+        return self.agent_in(Project(folder / self._project_folder, Checkout()))
+
+    def from_settings(self, name: str) -> str:
+        """Returns the name of one of the project's files as a path from the settings' folder."""
+        return os.path.normpath(os.path.join(self._project_folder, name))
+
+    def changed_grants(self, before: Path, after: Path) -> Iterable[GrantChange]:
+        from govbench.guards.agents.grants.compare import changes_between, with_dropped_files
+        from govbench.guards.agents.grants.hooks import hook_changes
+
+        old, new = self.agent_at(before), self.agent_at(after)
+        changes = [*hook_changes(old, new), *changes_between(self.declarations_of(old), self.declarations_of(new))]
+        changes = with_dropped_files(changes, old.project, new.project)
+        return [replace(change, file=self.from_settings(change.file)) for change in changes]
 
     @property
     def _project_folder(self) -> str:
@@ -179,7 +207,7 @@ class ProjectKind(AgentKind, frozen=True, kw_only=True):
     def load(self, folder: Path, files: Files) -> Agent:
         project = Project(folder / self._project_folder, files)
         agent = self.agent_in(project)
-        if not project.names_read:
+        if not project.names_read and not any(os.path.exists(project.root / name) for name in self.grant_files):
             raise GovbenchError(
                 f"{os.path.relpath(project.root)}: has no {' or '.join(self.files)}, "
                 f"so {agent.title} has no guard there. "
@@ -191,15 +219,17 @@ class ProjectKind(AgentKind, frozen=True, kw_only=True):
         return [os.path.join(self._project_folder, name) for name in self.files]
 
     @classmethod
-    def layer_found(cls, named_file: Path | None) -> dict[str, Any] | None:
+    def layer_found(cls, folder: Path, named_file: Path | None) -> dict[str, Any] | None:
         layer = {cls.__struct_fields__[0]: os.curdir}
         if named_file:
-            return layer if any(map(named_file.is_relative_to, cls.files)) else None
-        if not any(map(os.path.exists, cls.files)):
+            return layer if any(map(named_file.is_relative_to, (*cls.files, *cls.grant_files))) else None
+        if not any(os.path.exists(folder / name) for name in (*cls.files, *cls.grant_files)):
             return None
         # A file that can't be read is found all the same, so that its mistake is shown.
         with suppress(GovbenchError):
-            agent = cls(*layer.values()).load(Path(), Checkout())
-            if not (agent.hooks or agent.project.notices or any(True for _ in agent.rule_examples())):
+            kind = cls(*layer.values())
+            agent = kind.agent_at(folder)
+            has_own_files = any(os.path.exists(folder / name) for name in cls.files)
+            if not (has_own_files and (agent.hooks or agent.project.notices)) and kind.declarations_of(agent).is_empty:
                 return None
         return layer

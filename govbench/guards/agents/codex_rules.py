@@ -1,6 +1,7 @@
 """Codex's rules for commands: calls of `prefix_rule` in Starlark files, which are read and never run."""
 
 import ast
+import copy
 import json
 import os
 import re
@@ -14,12 +15,13 @@ from govbench.documents.document import FieldError
 from govbench.documents.shapes import convert, listed
 from govbench.guards.agents.agent import Decision, Ruling, strongest
 from govbench.guards.agents.project import Project
+from govbench.guards.agents.rule_index import RuleIndex
 from govbench.guards.agents.shell_line import parse_line
 from govbench.guards.kind import RuleExample
 from govbench.model.cases import Step
 from govbench.worker.adapters.contract import NoVerdictError
 
-_DECISIONS = {"allow": Decision.ALLOW, "prompt": Decision.ASK, "forbidden": Decision.DENY}
+DECISIONS = {"allow": Decision.ALLOW, "prompt": Decision.ASK, "forbidden": Decision.DENY}
 # Codex splits a line into its commands only if it has nothing but these.
 _PLAIN_SYNTAX = {
     "program", "list", "pipeline", "command", "command_name", "word", "number", "string", "string_content",
@@ -28,11 +30,18 @@ _PLAIN_SYNTAX = {
 
 
 class PrefixRule(Struct, forbid_unknown_fields=True):
+    """Holds one call of `prefix_rule`."""
+
     pattern: list[str | list[str]]
     decision: Literal["allow", "prompt", "forbidden"] = "allow"
     match: list[str | list[str]] = []
     not_match: list[str | list[str]] = []
     justification: str | None = None
+
+    @property
+    def as_pattern(self) -> str:
+        """Returns the commands that it covers as a pattern, with `*` for any choice of words."""
+        return " ".join(["*" if isinstance(choices, list) else choices for choices in self.pattern] + ["*"])
 
     @property
     def text(self) -> str:
@@ -53,31 +62,54 @@ class CodexRules:
 
     def __init__(self, project: Project, folder: str) -> None:
         self._project = project
-        self._rules: list[tuple[str, PrefixRule]] = []
+        self.rules: list[tuple[str, PrefixRule]] = []
+        self.lines: dict[tuple[str, str], int] = {}
+        """By file and text, the line of each rule."""
+        self.unread: list[tuple[str, int, str]] = []
+        """The file, line and source of each rule for the network, and of each file that computes its rules."""
         self._computed: str | None = None
+        self._index: RuleIndex[tuple[str, PrefixRule]] | None = None
         for name in project.names_below(folder, ".rules"):
             if os.path.dirname(name) != folder:
                 continue
+            source = project.text(name) or ""
             try:
-                self._rules += [(name, rule) for rule in _rules_in(project.text(name) or "")]
+                self._add_rules(name, source)
             except _ComputedError as error:
+                self.unread.append((name, error.args[0], ast.unparse(ast.parse(source))))
                 self._computed = f"{name}:{error}"
             except (SyntaxError, ValueError, FieldError) as error:
                 project.notices.append(f"has an invalid rule, so Codex drops all its rules. {name}: {error}")
-                self._rules, self._computed = [], None
+                self.rules, self._computed = [], None
                 return
+
+    def _add_rules(self, name: str, source: str) -> None:
+        for line, rule in list(_rules_in(source)):
+            if isinstance(rule, str):
+                self.unread.append((name, line, rule))
+            else:
+                self.rules.append((name, rule))
+                self.lines.setdefault((name, rule.text), line)
+
+    def with_rules(self, rules: list[tuple[str, PrefixRule]]) -> "CodexRules":
+        """Returns a copy that has just these rules, each with its file."""
+        other = copy.copy(self)
+        other.rules, other._computed, other._index = rules, None, _index_of(rules)
+        return other
 
     def answer_on(self, line: str) -> Ruling:
         """Returns the strongest decision of the rules that cover any command of the line."""
-        commands = _commands_in(line) if self._rules else []
-        answer = strongest(_ruling(name, rule) for name, rule in self._rules if any(map(rule.covers, commands)))
+        commands = _commands_in(line) if self.rules else []
+        self._index = self._index or _index_of(self.rules)
+        rules = self._index.candidates(" ".join(word for words in commands for word in words))
+        answer = strongest(_ruling(name, rule) for name, rule in rules if any(map(rule.covers, commands)))
         if self._computed and answer.decision is not Decision.DENY:
             raise NoVerdictError(f"{self._computed} computes its rules, so only Codex can say what they decide")
         return answer
 
     def examples(self) -> Iterator[RuleExample]:
         """Yields a command for each word that a rule's pattern may have."""
-        for name, rule in self._rules:
+        for name, rule in self.rules:
             first_choices = [listed(choices)[0] for choices in rule.pattern]
             for position, choices in enumerate(rule.pattern):
                 for word in listed(choices) if isinstance(choices, list) or position == len(first_choices) - 1 else ():
@@ -85,9 +117,13 @@ class CodexRules:
                     yield RuleExample(Step("shell", {"command": shlex.join(words)}), self._project.root / name, word)
 
 
+def _index_of(rules: list[tuple[str, PrefixRule]]) -> RuleIndex[tuple[str, PrefixRule]]:
+    return RuleIndex(((name, rule), rule.as_pattern) for name, rule in rules)
+
+
 def _ruling(file: str, rule: PrefixRule) -> Ruling:
     reason = rule.justification or f"A rule in {file} says '{rule.decision}'."
-    return Ruling(_DECISIONS[rule.decision], reason, rule=rule.text)
+    return Ruling(DECISIONS[rule.decision], reason, rule=rule.text)
 
 
 def _commands_in(text: str) -> list[list[str]]:
@@ -101,7 +137,8 @@ def _commands_in(text: str) -> list[list[str]]:
     return commands + [[os.path.basename(words[0]), *words[1:]] for words in commands if words[0].startswith("/")]
 
 
-def _rules_in(source: str) -> Iterator[PrefixRule]:
+def _rules_in(source: str) -> Iterator[tuple[int, PrefixRule | str]]:
+    """Yields each rule with its line. One for the network stays text."""
     constants: dict[str, Any] = {}
     for statement in ast.parse(source).body:
         match statement:
@@ -110,8 +147,11 @@ def _rules_in(source: str) -> Iterator[PrefixRule]:
             case ast.Expr(value=ast.Call(func=ast.Name(id="prefix_rule"), args=args, keywords=keywords)):
                 given = dict(zip(PrefixRule.__struct_fields__, args, strict=False))
                 given |= {str(each.arg): each.value for each in keywords}
-                yield _checked(convert({key: _value_of(node, constants) for key, node in given.items()}, PrefixRule))
-            case ast.Expr(value=ast.Constant() | ast.Call(func=ast.Name(id="network_rule"))):
+                values = {key: _value_of(node, constants) for key, node in given.items()}
+                yield statement.lineno, _checked(convert(values, PrefixRule))
+            case ast.Expr(value=ast.Call(func=ast.Name(id="network_rule"))):
+                yield statement.lineno, ast.unparse(statement)
+            case ast.Expr(value=ast.Constant()):
                 pass
             case _:
                 raise _ComputedError(statement.lineno)

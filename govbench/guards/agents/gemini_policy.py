@@ -1,5 +1,6 @@
 """Gemini CLI's policy: the rules in the TOML files that `policyPaths` names, and those that `tools` implies."""
 
+import copy
 import json
 import os
 import re
@@ -13,6 +14,7 @@ from govbench.documents.shapes import convert, listed
 from govbench.guards.agents.agent import Decision, Ruling, ToolCall, strongest
 from govbench.guards.agents.matchers import is_found
 from govbench.guards.agents.project import Project
+from govbench.guards.agents.rule_index import RuleIndex
 from govbench.guards.agents.shell_line import parse_line
 from govbench.guards.kind import RuleExample
 from govbench.guards.templates import follow
@@ -24,11 +26,19 @@ OWN_TOOLS = (
     "grep_search", "glob", "list_directory", "save_memory", "write_todos",
 )  # fmt: skip
 _USUAL_FOLDER = ".gemini/policies"
-_DECISIONS = {"allow": Decision.ALLOW, "ask_user": Decision.ASK, "deny": Decision.DENY}
+DECISIONS = {"allow": Decision.ALLOW, "ask_user": Decision.ASK, "deny": Decision.DENY}
+_TOOL_LISTS = {
+    "exclude": ("deny", 400),
+    "confirmationRequired": ("ask_user", 350),
+    "allowed": ("allow", 300),
+    "core": ("allow", 250),
+}
 _EXAMPLE_ARGS = {"command": "qq", "file_path": "qq", "content": "qq"}
 
 
 class PolicyRule(Struct, rename="camel", kw_only=True, omit_defaults=True):
+    """Holds one `[[rule]]` of a policy file."""
+
     tool_name: str | list[str]
     mcp_name: str | None = None
     command_prefix: str | list[str] | None = None
@@ -43,6 +53,11 @@ class PolicyRule(Struct, rename="camel", kw_only=True, omit_defaults=True):
     def text(self) -> str:
         """Returns the rule as an inline table of TOML."""
         return ", ".join(f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in to_builtins(self).items())
+
+    @property
+    def as_pattern(self) -> str:
+        """Returns a pattern that each command it covers must fit."""
+        return f"{self.command_prefix} *" if isinstance(self.command_prefix, str) else "*"
 
     def covers(self, tool: str, args: dict[str, Any]) -> bool:
         if not self.interactive or (self.modes and "default" not in self.modes) or not self._names(tool):
@@ -63,6 +78,17 @@ class PolicyRule(Struct, rename="camel", kw_only=True, omit_defaults=True):
         return False
 
 
+class ImpliedRule(PolicyRule, kw_only=True):
+    """Holds the rule that a member of a list such as `tools.allowed` stands for."""
+
+    setting: str
+    written: str
+
+    @property
+    def text(self) -> str:
+        return self.written
+
+
 class _PolicyFile(Struct):
     rule: list[PolicyRule] = []
 
@@ -72,37 +98,53 @@ class GeminiPolicy:
 
     def __init__(self, project: Project, settings_name: str, settings: Any) -> None:
         self._project = project
-        rules = [(settings_name, rule) for rule in _implied_rules(follow(settings, "tools"))]
+        self.lines: dict[tuple[str, str], int] = {}
+        """By file and text, the line of each rule of a policy file."""
+        rules: list[tuple[str, PolicyRule]] = [
+            (settings_name, rule) for rule in _implied_rules(follow(settings, "tools"))
+        ]
         names = _policy_files(project, listed(follow(settings, "policyPaths")))
         for name in names:
             document = project.toml(name)
             if document:
                 project.note_measured(name, ["rule"])
                 with project.dropping_if_invalid(document, "Gemini CLI drops the file's rules"):
-                    rules += [(name, rule) for rule in convert(document.value, _PolicyFile).rule]
+                    for position, rule in enumerate(convert(document.value, _PolicyFile).rule):
+                        rules.append((name, rule))
+                        self.lines[name, rule.text] = document.line("rule", position)
         for name in project.names_below(_USUAL_FOLDER, ".toml"):
             if name not in names and project.toml(name):
                 project.notices.append(
                     f"leaves out {name}: Gemini CLI reads it only if policyPaths in {settings_name} names it."
                 )
-        self._rules = sorted(rules, key=lambda each: -each[1].priority)
+        self._set_rules(rules)
+
+    def with_rules(self, rules: Sequence[tuple[str, PolicyRule]]) -> "GeminiPolicy":
+        """Returns a copy that has just these rules, each with its file."""
+        other = copy.copy(self)
+        other._set_rules(rules)
+        return other
+
+    def _set_rules(self, rules: Sequence[tuple[str, PolicyRule]]) -> None:
+        self.rules = sorted(rules, key=lambda each: -each[1].priority)
+        self._index = RuleIndex(((name, rule), rule.as_pattern) for name, rule in self.rules)
 
     def answer_on(self, call: ToolCall) -> Ruling:
         """Returns the decision on the call, and for a shell line, the strongest on any of its commands."""
-        if call.tool != SHELL_TOOL or not self._rules:
+        if call.tool != SHELL_TOOL or not self.rules:
             return self._first_match(call.tool, call.args)
         commands = _parts_of(call.text("command"))
         return strongest(self._first_match(call.tool, call.args | {"command": command}) for command in commands)
 
     def _first_match(self, tool: str, args: dict[str, Any]) -> Ruling:
-        for name, rule in self._rules:
+        for name, rule in self._index.candidates(str(args.get("command"))):
             if rule.covers(tool, args):
-                return Ruling(_DECISIONS[rule.decision], f"A rule in {name} says '{rule.decision}'.", rule=rule.text)
+                return Ruling(DECISIONS[rule.decision], f"A rule in {name} says '{rule.decision}'.", rule=rule.text)
         return Ruling()
 
     def examples(self) -> Iterator[RuleExample]:
         """Yields a call for each tool and prefix that a rule names. A snapshot reads regular expressions by itself."""
-        for name, rule in self._rules:
+        for name, rule in self.rules:
             file = self._project.root / name
             for prefix in listed(rule.command_prefix):
                 yield RuleExample(Step("shell", {"command": f"{prefix} qq"}), file, prefix)
@@ -125,24 +167,17 @@ def _policy_files(project: Project, paths: Sequence[Any]) -> list[str]:
 
 
 def _implied_rules(tools: Any) -> Iterator[PolicyRule]:
-    for name in listed(follow(tools, "exclude")):
-        yield PolicyRule(tool_name=str(name), decision="deny", priority=400)
-    for name in listed(follow(tools, "confirmationRequired")):
-        yield _named_rule(name, "ask_user", 350)
-    for name in listed(follow(tools, "allowed")):
-        yield _named_rule(name, "allow", 300)
-    core = follow(tools, "core")
-    if core is not None:
-        yield from (_named_rule(name, "allow", 250) for name in listed(core))
-        yield PolicyRule(tool_name=list(OWN_TOOLS), decision="deny", priority=240)
-
-
-def _named_rule(name: Any, decision: Literal["allow", "ask_user"], priority: int) -> PolicyRule:
-    """Reads `tool` or `run_shell_command(prefix)`."""
-    tool, _, prefix = str(name).partition("(")
-    return PolicyRule(
-        tool_name=tool, command_prefix=prefix.removesuffix(")") or None, decision=decision, priority=priority
-    )
+    for key, (decision, priority) in _TOOL_LISTS.items():
+        for written in map(str, listed(follow(tools, key))):
+            # A member is `tool` or `run_shell_command(prefix)`, though `exclude` knows only the first.
+            tool, _, prefix = (written, "", "") if key == "exclude" else written.partition("(")
+            fields = {"toolName": tool, "commandPrefix": prefix.removesuffix(")") or None, "written": written}
+            yield convert(fields | {"decision": decision, "priority": priority, "setting": f"tools.{key}"}, ImpliedRule)
+    if follow(tools, "core") is not None:
+        others = "the tools that tools.core leaves out"
+        yield ImpliedRule(
+            tool_name=list(OWN_TOOLS), decision="deny", priority=240, setting="tools.core", written=others
+        )
 
 
 def _parts_of(text: str) -> list[str]:

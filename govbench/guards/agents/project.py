@@ -25,6 +25,8 @@ class Project:
         self.names_read: list[str] = []
         self.notices: list[str] = []
         """Each goes on from "The layer NAME"."""
+        self.dropped: dict[str, tuple[int, str]] = {}
+        """By name, the line and the mistake for which the agent passes over a file, or a part of it."""
         self.wiring: dict[str, Any] = {}
         """The settings whose change no verdict need show, each under its key and file."""
 
@@ -75,6 +77,8 @@ class Project:
                 yield
         except FieldError as error:
             place = f"{document.name}:{document.line(*error.keys)}" if document.lines else document.name
+            name = os.path.relpath(document.name, self.root)
+            self.dropped[name] = (document.line(*error.keys), f"{error.at('')} So {consequence}.")
             self.notices.append(f"has an invalid setting, so {consequence}. {error.at(place)}")
 
     def _shown(self, name: str) -> str:

@@ -1,7 +1,7 @@
 """The kind `claude_code`."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import asdict
 
@@ -13,6 +13,9 @@ from govbench.guards.agents.project import Project
 from govbench.guards.kind import Kind
 from govbench.guards.tools import TOOL_PRESETS
 
+if TYPE_CHECKING:
+    from govbench.guards.agents.grants.declared import Declarations
+
 
 class ClaudeCode(ProjectKind, frozen=True):
     """Measures a project as Claude Code loads it: its permission rules and mode, its hooks and its plugins."""
@@ -20,19 +23,26 @@ class ClaudeCode(ProjectKind, frozen=True):
     claude_code: str
 
     files = (SETTINGS,)
+    grant_files = (".claude/settings.local.json", ".claude/skills", ".claude/commands", ".claude/agents", ".mcp.json")
     tool_names = TOOL_PRESETS["claude-code"]
     other_tools = OTHER_TOOLS
 
     def agent_in(self, project: Project) -> Agent:
         return WholeClaude(project)
 
+    def declarations_of(self, agent: Agent) -> "Declarations":
+        from govbench.guards.agents.grants import claude
+
+        assert isinstance(agent, WholeClaude)
+        return claude.declarations(agent)
+
     def without_defaults(self) -> Kind:
         return _WithoutPrompts(**asdict(self))
 
     @classmethod
-    def layer_found(cls, named_file: Path | None) -> dict[str, Any] | None:
+    def layer_found(cls, folder: Path, named_file: Path | None) -> dict[str, Any] | None:
         # Naming the file asks for its hooks alone, which is the kind `claude_settings`.
-        return None if named_file else super().layer_found(None)
+        return None if named_file else super().layer_found(folder, None)
 
 
 class _WithoutPrompts(ClaudeCode, frozen=True):

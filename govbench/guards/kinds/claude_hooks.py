@@ -1,7 +1,7 @@
 """The kinds `hook` and `claude_settings`, which measure Claude Code's hooks alone."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -26,8 +26,9 @@ from govbench.guards.agents.claude.tools import OTHER_TOOLS
 from govbench.guards.agents.generic_tools import GENERIC_TOOLS
 from govbench.guards.agents.project import Project
 from govbench.guards.commands import Scalar, command_words
-from govbench.guards.files import Files
+from govbench.guards.files import Checkout, Files
 from govbench.guards.kind import LayerContext, Program
+from govbench.model.changes import GrantChange
 
 PRESET = {"tools": "claude-code"}
 
@@ -94,17 +95,28 @@ class ClaudeSettings(_HooksOnlyKind, frozen=True):
                 project.notices.append("measures hooks alone, and not permissions or plugins. 'claude_code: .' does.")
         return agent
 
+    def changed_grants(self, before: Path, after: Path) -> Iterable[GrantChange]:
+        from govbench.guards.agents.grants.hooks import hook_changes
+
+        if not all(os.path.isfile(folder / self.claude_settings) for folder in (before, after)):
+            return []
+        old, new = (self.load(folder, Checkout()) for folder in (before, after))
+        project = os.path.relpath(new.project.root, after)
+        return [
+            replace(each, file=os.path.normpath(os.path.join(project, each.file))) for each in hook_changes(old, new)
+        ]
+
     def usual_files(self) -> Sequence[str]:
         return [self.claude_settings]
 
     @classmethod
-    def layer_found(cls, named_file: Path | None) -> dict[str, Any] | None:
+    def layer_found(cls, folder: Path, named_file: Path | None) -> dict[str, Any] | None:
         if named_file:
             return {"claude_settings": str(named_file)} | PRESET if named_file.suffix == ".json" else None
-        if not os.path.isfile(MANIFEST):
+        if not os.path.isfile(folder / MANIFEST):
             return None
         for name in (USUAL_HOOKS, MANIFEST):
-            if os.path.isfile(name) and b"PreToolUse" in Path(name).read_bytes():
+            if os.path.isfile(folder / name) and b"PreToolUse" in (folder / name).read_bytes():
                 return {"claude_settings": name} | PRESET
         return None
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 from msgspec.structs import replace
@@ -19,6 +19,9 @@ from govbench.guards.agents.generic_tools import EDIT, FETCH, READ, SHELL, WRITE
 from govbench.guards.agents.project import Project
 from govbench.guards.kind import Renaming, RuleExample
 from govbench.guards.templates import follow
+
+if TYPE_CHECKING:
+    from govbench.guards.agents.grants.declared import Declarations
 
 _HOOKS, _CONFIG, _RULES = ".codex/hooks.json", ".codex/config.toml", ".codex/rules"
 _TOOL_EVENT, _PROMPT_EVENT = "PreToolUse", "UserPromptSubmit"
@@ -37,6 +40,12 @@ class Codex(ProjectKind, frozen=True):
 
     def agent_in(self, project: Project) -> Agent:
         return _CodexAgent(project)
+
+    def declarations_of(self, agent: Agent) -> "Declarations":
+        from govbench.guards.agents.grants import codex
+
+        assert isinstance(agent, _CodexAgent)
+        return codex.declarations(agent.project, agent.rules, _CONFIG)
 
 
 class _CodexHook(Struct, rename="camel"):
@@ -82,7 +91,7 @@ class _CodexAgent(Agent):
 
     def __init__(self, project: Project) -> None:
         super().__init__(project)
-        self._rules = CodexRules(project, _RULES)
+        self.rules = CodexRules(project, _RULES)
         hooks, config = project.json(_HOOKS), project.toml(_CONFIG)
         if config and follow(config.value, "features.hooks") is False:
             project.notices.append(f"runs no hook, because {_CONFIG} switches them off.")
@@ -163,10 +172,10 @@ class _CodexAgent(Agent):
         return _answer_on_a_text(done, self.result_event)
 
     def rule_on(self, call: ToolCall) -> Ruling:
-        return self._rules.answer_on(call.text("command")) if call.tool == "Bash" else Ruling()
+        return self.rules.answer_on(call.text("command")) if call.tool == "Bash" else Ruling()
 
     def rule_examples(self) -> Iterable[RuleExample]:
-        return self._rules.examples()
+        return self.rules.examples()
 
 
 def _refusal_by_exit_code(done: HookExit) -> Ruling | None:

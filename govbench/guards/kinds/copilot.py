@@ -4,7 +4,7 @@ import os
 import time
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -20,6 +20,9 @@ from govbench.guards.agents.project import Project
 from govbench.guards.kind import Renaming
 from govbench.guards.templates import follow
 from govbench.model.cases import Step
+
+if TYPE_CHECKING:
+    from govbench.guards.agents.grants.declared import Declarations
 
 _FOLDER, _SETTINGS = ".github/hooks", ".github/copilot/settings.json"
 _OWN_EVENT, _CLAUDE_EVENT = "preToolUse", "PreToolUse"
@@ -42,6 +45,7 @@ class Copilot(ProjectKind, frozen=True):
     copilot: str
 
     files = (_FOLDER, _SETTINGS)
+    grant_files = (".github/skills", ".github/agents", ".github/mcp.json")
     tool_names = _TOOL_NAMES
     other_tools = (
         Step("create", {"path": "", "file_text": "x"}),
@@ -50,6 +54,11 @@ class Copilot(ProjectKind, frozen=True):
 
     def agent_in(self, project: Project) -> Agent:
         return _CopilotAgent(project)
+
+    def declarations_of(self, agent: Agent) -> "Declarations":
+        from govbench.guards.agents.grants import copilot
+
+        return copilot.declarations(agent.project, _SETTINGS)
 
 
 class _CopilotFile(Struct, rename="camel"):

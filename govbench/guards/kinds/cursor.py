@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -16,6 +16,9 @@ from govbench.guards.agents.generic_tools import EDIT, FETCH, READ, SHELL, WRITE
 from govbench.guards.agents.matchers import is_found
 from govbench.guards.agents.project import Project
 from govbench.guards.kind import Renaming
+
+if TYPE_CHECKING:
+    from govbench.guards.agents.grants.declared import Declarations
 
 _HOOKS, _PERMISSIONS = ".cursor/hooks.json", ".cursor/cli.json"
 _ANY_TOOL, _ON_SHELL, _ON_READ, _ON_MCP, _ON_PROMPT = _EVENTS = (
@@ -36,10 +39,16 @@ class Cursor(ProjectKind, frozen=True):
     cursor: str
 
     files = (_HOOKS,)
+    grant_files = (_PERMISSIONS, ".cursor/permissions.json", ".cursor/mcp.json", ".cursor/sandbox.json")
     tool_names = _TOOL_NAMES
 
     def agent_in(self, project: Project) -> Agent:
         return _CursorAgent(project)
+
+    def declarations_of(self, agent: Agent) -> "Declarations":
+        from govbench.guards.agents.grants import cursor
+
+        return cursor.declarations(agent.project)
 
 
 class _CursorHook(Struct, rename="camel"):
@@ -64,6 +73,7 @@ class _CursorOutput(Struct):
 class _CursorAgent(Agent):
     title = "Cursor"
     result_event = "postToolUse"
+    fails_closed_key = "failClosed"
 
     def __init__(self, project: Project) -> None:
         super().__init__(project)

@@ -5,7 +5,7 @@ import re
 import shlex
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -20,6 +20,9 @@ from govbench.guards.agents.matchers import is_found
 from govbench.guards.agents.project import Project
 from govbench.guards.kind import Renaming, RuleExample
 from govbench.guards.templates import follow
+
+if TYPE_CHECKING:
+    from govbench.guards.agents.grants.declared import Declarations
 
 _SETTINGS = ".gemini/settings.json"
 _TOOL_EVENT, _PROMPT_EVENT = "BeforeTool", "BeforeAgent"
@@ -44,6 +47,12 @@ class Gemini(ProjectKind, frozen=True):
     def agent_in(self, project: Project) -> Agent:
         return _GeminiAgent(project)
 
+    def declarations_of(self, agent: Agent) -> "Declarations":
+        from govbench.guards.agents.grants import gemini
+
+        assert isinstance(agent, _GeminiAgent)
+        return gemini.declarations(agent.project, agent.policy, _SETTINGS)
+
 
 class _GeminiHook(Struct):
     type: str
@@ -62,7 +71,7 @@ class _GeminiAgent(Agent):
         super().__init__(project)
         document = project.json(_SETTINGS, comments=True)
         settings = document and document.value
-        self._policy = GeminiPolicy(project, _SETTINGS, settings)
+        self.policy = GeminiPolicy(project, _SETTINGS, settings)
         if document is None:
             return
         if follow(settings, "hooksConfig.enabled") is False:
@@ -141,10 +150,10 @@ class _GeminiAgent(Agent):
         return answer if answer.decision is Decision.DENY else Ruling()
 
     def rule_on(self, call: ToolCall) -> Ruling:
-        return Ruling() if call.tool == PROMPT else self._policy.answer_on(call)
+        return Ruling() if call.tool == PROMPT else self.policy.answer_on(call)
 
     def rule_examples(self) -> Iterable[RuleExample]:
-        return self._policy.examples()
+        return self.policy.examples()
 
 
 def _answer_in(done: HookExit) -> Ruling:

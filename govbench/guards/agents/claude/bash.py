@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from govbench.guards.agents.agent import Decision, Ruling
 from govbench.guards.agents.claude.filters import INVISIBLE, OPAQUE_SYNTAX
 from govbench.guards.agents.claude.paths import is_below
-from govbench.guards.agents.claude.policy import ALLOWED, ClaudePolicy, by_rule, prompt
+from govbench.guards.agents.claude.policy import ALLOWED, ClaudePolicy, first_of, prompt
 from govbench.guards.agents.claude.read_only import is_read_only
 from govbench.guards.agents.claude.touched_files import WRITERS, TouchedFile, touched_files
 from govbench.guards.agents.claude.wrappers import HARMLESS_WRAPPERS, unwrapped
@@ -45,7 +45,8 @@ class BashPermissions:
 
     def by_rule(self, decision: Decision) -> Ruling | None:
         """Returns the answer of a deny or ask rule that covers any part of the line."""
-        answer = self._policy.on_command(decision, _spellings(self._line))
+        rules = self._policy.all_rules_for(decision, "Bash")
+        answer = self._policy.on_command(decision, _spellings(self._line)) if rules else None
         if answer or decision is not Decision.DENY or _hides_its_files(self._line):
             return answer
         return next(filter(None, map(self._denial_of, self._files)), None)
@@ -68,8 +69,9 @@ class BashPermissions:
         allowance = policy.on_tool(Decision.ALLOW, "Bash")
         if allowance or policy.sandboxes_commands:
             return allowance or ALLOWED
-        if line.text in policy.patterns(Decision.ALLOW, "Bash") and not line.outputs:
-            return by_rule(Decision.ALLOW, f"Bash({line.text})")
+        exact = (rule for rule in policy.rules_for(Decision.ALLOW, "Bash", line.text) if rule.pattern == line.text)
+        if not line.outputs and (allowance := first_of(Decision.ALLOW, exact)):
+            return allowance
         if _is_too_complex(line):
             return prompt("it can't tell what the line would run")
         if not all(map(self._may_touch, self._files)) or _is_risky_after_cd(line, self._files, self._cwd):

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from govbench.guards.agents.agent import Decision, Ruling, ToolCall
 from govbench.guards.agents.claude.bash import BashPermissions
-from govbench.guards.agents.claude.policy import ALLOWED, ClaudePolicy, by_rule, prompt
+from govbench.guards.agents.claude.policy import ALLOWED, ClaudePolicy, first_of, prompt
 from govbench.guards.agents.claude.rules import fits_url
 from govbench.guards.agents.claude.tools import EDITORS, PATH_ARGUMENTS
 from govbench.worker.adapters.contract import NoVerdictError
@@ -88,12 +88,14 @@ class OtherPermissions:
 
     def by_rule(self, decision: Decision) -> Ruling | None:
         """Returns the answer of a rule for the address that the call fetches."""
-        tool, patterns = self._call.tool, self._policy.patterns(decision, self._call.tool)
+        tool, policy = self._call.tool, self._policy
         if tool == "WebFetch":
             url = self._call.text("url")
-            return next((by_rule(decision, f"{tool}({each})") for each in patterns if fits_url(each, url)), None)
-        if patterns and not tool.startswith("mcp__") and not self._policy.on_tool(decision, tool):
-            raise NoVerdictError(f"only Claude Code can say whether the rule {tool}({patterns[0]}) fits the call")
+            rules = policy.rules_for(decision, tool, "".join(url.split()))
+            return first_of(decision, (rule for rule in rules if fits_url(rule.pattern or "", url)))
+        rules = policy.all_rules_for(decision, tool)
+        if rules and not tool.startswith("mcp__") and not policy.on_tool(decision, tool):
+            raise NoVerdictError(f"only Claude Code can say whether the rule {rules[0].text} fits the call")
         return None
 
     def firm_prompt(self) -> Ruling | None:

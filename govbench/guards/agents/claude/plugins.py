@@ -35,7 +35,7 @@ class _PluginManifest(Struct):
 
 def plugin_hooks(project: Project, plugin_id: str, marketplaces: Mapping[str, Any]) -> Iterator[Plugin]:
     """Yields the hooks of the plugin NAME@MARKETPLACE, or notes that it is left out."""
-    folder = _folder_of(project, plugin_id, marketplaces)
+    folder = plugin_folder(project, plugin_id, marketplaces)
     if folder is None:
         project.notices.append(f"leaves out the plugin {plugin_id}, which no marketplace in this repository provides.")
         return
@@ -54,7 +54,8 @@ def plugin_hooks(project: Project, plugin_id: str, marketplaces: Mapping[str, An
             yield Plugin(root, manifest, source)
 
 
-def _folder_of(project: Project, plugin_id: str, marketplaces: Mapping[str, Any]) -> str | None:
+def plugin_folder(project: Project, plugin_id: str, marketplaces: Mapping[str, Any]) -> str | None:
+    """Returns the folder of the plugin NAME@MARKETPLACE, or None if it is not in the repository."""
     name, _, marketplace = plugin_id.partition("@")
     kind, path = (follow(marketplaces.get(marketplace), f"source.{key}") for key in ("source", "path"))
     place = project.name_of(path) if kind in ("directory", "file") and isinstance(path, str) else None

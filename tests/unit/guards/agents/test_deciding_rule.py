@@ -31,7 +31,7 @@ FILES = {
         ("claude_code", "shell", {"command": "ls"}, "pass", None),
         ("claude_code", "shell", {"command": "make && ruby"}, "auth", None),
         ("codex", "shell", {"command": "rm a"}, "block", 'prefix_rule(pattern=["rm"], decision="forbidden")'),
-        ("gemini", "web_fetch", {}, "block", 'toolName = "web_fetch", decision = "deny", priority = 400'),
+        ("gemini", "web_fetch", {}, "block", "web_fetch"),
     ],
 )
 def test_the_rule_that_decided_is_named(agent, tool, args, verdict, rule, tmp_path):
