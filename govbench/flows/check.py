@@ -69,7 +69,8 @@ def check(flags: Flags, caller: Caller, shard_files: Sequence[Path] = ()) -> Fin
     caller.set_up(settings)
 
     pins = pins_to_replay(references.snapshot, references.targets_snapshot)
-    run = merged_run(shards, settings, host, pins) if shards else measure(settings, host, pins)
+    baselines = [references.baseline, references.target.baseline if references.target else None]
+    run = merged_run(shards, settings, host, pins) if shards else measure(settings, host, pins, baselines)
     run = _with_new_rules(run, references.snapshot, settings, host)
     evaluation = evaluate_run(run, references, settings.policy)
     report = report_on(evaluation, settings, host)

@@ -70,7 +70,7 @@ def derive(
         kept = list((found | as_it_is.kept).values())
         if as_it_is.asked:
             replayer.restart()
-        steady = _steady(kept, asking(replayer), effort)
+        steady = _steady(kept, replayer, effort)
 
     regimes = [regime.name for regime in settings.regimes]
     return Derived(
@@ -162,11 +162,12 @@ def _keep_declared_rules(search: Search, settings: Settings, clues: Clues) -> No
             search.keep(example.call, file.rule_of(literal))
 
 
-def _steady(kept: Sequence[Kept], ask: Ask, effort: Effort) -> list[Kept]:
+def _steady(kept: Sequence[Kept], replayer: Replayer, effort: Effort) -> list[Kept]:
     """Asks again in other orders, and leaves out whatever depends on chance or on earlier calls."""
     steady = sorted(kept, key=lambda each: pin_id(each.call))
     for _ in range(effort.confirmations):
-        answers = zip(steady, ask([each.call for each in steady]), strict=True)
+        replayer.forget_answers()
+        answers = zip(steady, asking(replayer)([each.call for each in steady]), strict=True)
         steady = [each for each, again in answers if each.answer.is_confirmed_by(again)][::-1]
     return steady
 

@@ -13,7 +13,7 @@ from govbench.flows.references import (
     with_target_notices,
 )
 from govbench.flows.reporting import guard_erred, report_on
-from govbench.flows.subject import measure
+from govbench.flows.subject import measure as measure_guard
 from govbench.gate.comparison import compare
 from govbench.gate.evaluate import References
 from govbench.gate.loosening import losses_on_new_cases, relaxed_settings
@@ -110,13 +110,13 @@ def record_drafts(drafts: Sequence[Draft], consent: Consent) -> Recording:
     return Recording(reports=reports, written=records, accepted=accepted, withheld=withheld)
 
 
-def record(settings: Settings, host: Host, reason: str | None, measure: Measure = measure) -> Recording:
+def record(settings: Settings, host: Host, reason: str | None, measure: Measure | None = None) -> Recording:
     """Makes the guard's verdicts the baseline. Whatever that loosens needs a `reason`."""
     return record_drafts([draft_baseline(settings, host, None, measure, has_reason=bool(reason))], Consent(reason))
 
 
 def draft_baseline(
-    settings: Settings, host: Host, target: TargetBranch | None, measure: Measure = measure, has_reason: bool = True
+    settings: Settings, host: Host, target: TargetBranch | None, measure: Measure | None = None, has_reason: bool = True
 ) -> Draft:
     """Measures the guard for a new baseline. With a target branch, it starts again from that branch's."""
     is_deleted = not os.path.lexists(settings.baseline) and has_baseline_in_same_place(target)
@@ -126,7 +126,8 @@ def draft_baseline(
     else:
         own = previous = read_own_baseline(settings)
 
-    run = with_target_notices(measure(settings, host), target)
+    run = measure(settings, host) if measure else measure_guard(settings, host, baselines=[previous, own])
+    run = with_target_notices(run, target)
     evaluation = evaluate_run(run, References(baseline=previous), settings.policy)
     report = report_on(evaluation, settings, host)
     if guard_erred(report):

@@ -7,8 +7,8 @@ import msgspec
 from msgspec.structs import asdict, replace
 
 from govbench.errors import GovbenchError
-from govbench.flows.references import read_own_snapshot
-from govbench.flows.subject import cases_to_run, load_subject, replay_pins
+from govbench.flows.references import read_own_baseline, read_own_snapshot
+from govbench.flows.subject import cases_to_run, load_subject, replay_pins, replay_subject
 from govbench.gate.pins import pins_to_replay
 from govbench.gate.run import Run
 from govbench.model.cases import Case, Corpus, corpus_digest
@@ -33,9 +33,11 @@ def measure_shard(spec: ShardSpec, out: Path, flags: Flags, settings: Settings, 
     setup = _setups_of(subject.corpus, settings, host)[0]
     cases = [case for case in subject.corpus.cases if spec.holds(case.id)]
     pins = [pin for pin in pins_to_replay(read_own_snapshot(settings), None) if spec.holds(pin.id)]
+    # It serves only to confirm the verdicts of hooks, and a large one takes long to read.
+    baseline = read_own_baseline(settings) if subject.lineup.hooks else None
     with subject.replayer(host) as replayer:
-        replay = replayer.replay(cases)
-        pin_results = {} if replay.abandoned else replay_pins(replayer, pins)
+        run = replay_subject(replace(subject, corpus=replace(subject.corpus, cases=cases)), replayer, pins, [baseline])
+    replay, pin_results = run.replay, run.pins
 
     # Most results are equal, so the file holds each distinct one once, and a number for each case.
     numbers = {result: number for number, result in enumerate(dict.fromkeys([*replay.results, *pin_results.values()]))}
@@ -45,7 +47,7 @@ def measure_shard(spec: ShardSpec, out: Path, flags: Flags, settings: Settings, 
         flags=msgspec.convert(flags, Given, from_attributes=True),
         setup=setup,
         hooks=subject.lineup.hooks,
-        notices=subject.lineup.notices,
+        notices=run.notices,
         graders=subject.lineup.graders_of(settings.regimes),
         abandoned=replay.abandoned,
         unstable=unstable_ids,

@@ -7,8 +7,10 @@ from msgspec.structs import replace
 
 from govbench.corpus.selection import check_anchors, select_categories
 from govbench.flows.references import read_own_baseline
+from govbench.gate.comparison import compare
 from govbench.gate.run import Run
-from govbench.model.cases import Corpus
+from govbench.model.baseline import Baseline
+from govbench.model.cases import Case, Corpus, Step
 from govbench.model.outcomes import CaseOutcomes, Replay
 from govbench.model.snapshot import Pin
 from govbench.replay.groups import Lineup, line_up
@@ -67,17 +69,38 @@ def cases_to_run(whole_corpus: Corpus, settings: Settings) -> Corpus:
     return select_categories(whole_corpus, settings.categories, earlier)
 
 
-def measure(settings: Settings, host: Host, pins: Sequence[Pin] = ()) -> Run:
-    """Replays the corpus through the guard, and then the pinned calls."""
+def measure(settings: Settings, host: Host, pins: Sequence[Pin] = (), baselines: Sequence[Baseline | None] = ()) -> Run:
+    """Replays the corpus through the guard, and then the pinned calls. The run will be compared with `baselines`."""
     subject = load_subject(settings, host)
     with subject.replayer(host) as replayer:
+        return replay_subject(subject, replayer, pins, baselines)
+
+
+def replay_subject(
+    subject: Subject, replayer: Replayer, pins: Sequence[Pin], baselines: Sequence[Baseline | None]
+) -> Run:
+    """Returns the run. A verdict that is not the pinned one, or not a baseline's, is a real process's."""
+
+    def replay() -> Run:
         run = subject.as_run(replayer.replay(subject.corpus.cases))
         return run if run.replay.abandoned else replace(run, pins=replay_pins(replayer, pins))
+
+    def moved_cases(run: Run) -> list[Case]:
+        pairings = [pairing for baseline in baselines if baseline for pairing in compare(run, baseline).pairings]
+        return [move.case for pairing in pairings for move in (*pairing.worse, *pairing.better)]
+
+    run = replayer.confirmed(replay, moved_cases)
+    return replace(run, notices=run.notices + replayer.notices)
 
 
 def replay_pins(replayer: Replayer, pins: Sequence[Pin]) -> dict[str, CaseOutcomes]:
     """Returns the outcomes of the pinned calls, by id."""
     if not pins:
         return {}
-    results = replayer.replay_calls([pin.call for pin in pins]).results
+
+    def moved_calls(replay: Replay) -> list[Step]:
+        today = ([outcome.verdict for outcome in result.outcomes] for result in replay.results)
+        return [pin.call for pin, verdicts in zip(pins, today, strict=True) if verdicts != list(pin.verdicts.values())]
+
+    results = replayer.confirmed(lambda: replayer.replay_calls([pin.call for pin in pins]), moved_calls).results
     return {pin.id: result for pin, result in zip(pins, results, strict=True)}

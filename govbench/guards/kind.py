@@ -17,6 +17,8 @@ MAX_JOBS = 128
 _REQUIRED_PARTS = ("declared_inputs", "needs", "prepare")
 ADAPTERS = f"{PACKAGE}.adapters"
 """The name under which a worker knows the package `worker/adapters`."""
+SHORTCUT = "govbench_shortcut"
+"""Names a step's leave to take shortcuts with hooks, and begins the rule of each remark about one."""
 
 
 class Renaming(Struct, frozen=True, forbid_unknown_fields=True):

@@ -16,6 +16,7 @@ class ReplayOptions(Struct, frozen=True, kw_only=True):
     import_path: tuple[str, ...]
     timeout_seconds: float
     startup_timeout_seconds: float
+    fast_hooks: bool
     jobs: int | None
     repeat: int
     show_reasons: bool

@@ -1,11 +1,11 @@
 """The Replayer, through which every flow and analysis asks the guard."""
 
 import json
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -19,6 +19,7 @@ from govbench.replay.backends import Backends
 from govbench.replay.groups import Group, Lineup
 from govbench.replay.ledger import ImpatientLedger, Ledger
 from govbench.replay.options import ReplayOptions
+from govbench.replay.shortcuts import Shortcuts
 from govbench.replay.wire import Request
 from govbench.scoring.chains import combine_columns
 from govbench.system.host import Host
@@ -26,6 +27,8 @@ from govbench.worker.adapters.contract import LIST_TOOLS
 
 if TYPE_CHECKING:
     from govbench.replay.private_copy import PrivateCopy
+
+T = TypeVar("T")
 
 _FIRST_CHUNK = 4
 _PASS = Outcome(Verdict.PASS)
@@ -60,13 +63,22 @@ class Replayer:
         self._options = options
         self._host = host
         self._backends = Backends(options, host)
+        self._shortcuts = Shortcuts(self._backends, options, host)
         self._copy: PrivateCopy | None = None
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: object) -> None:
-        self._backends.close()
+        try:
+            self._backends.close()
+        finally:
+            self._shortcuts.forget()
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        """Returns what a reader must know about how the answers so far were got."""
+        return tuple(self._shortcuts.notices)
 
     def replay(self, cases: Sequence[Case], stop_at_error: bool = False) -> Replay:
         """Returns each case's outcomes, over as many passes as the option `repeat` asks for."""
@@ -88,6 +100,19 @@ class Replayer:
         """
         return self._combined(self._ask_about_calls(calls, stop_at_error))
 
+    def confirmed(self, ask: Callable[[], T], changed: Callable[[T], Iterable[Case | Step]]) -> T:
+        """Returns what `ask` gets from this Replayer, once real processes agree on all that `changed` finds in it.
+
+        If any shortcut with a hook turns out to have been wrong, `ask` is called again, and no more are taken.
+        """
+        if not self._shortcuts.are_on:
+            return ask()
+        result = ask()
+        if self._shortcuts.are_on and self._shortcuts.any_unchecked:
+            subjects = changed(result)
+            self._shortcuts.check(_request_of(each) if isinstance(each, Case) else (each,) for each in subjects)
+        return ask() if self._shortcuts.spoilt else result
+
     def traces(self, subject: Case | Step) -> list[Trace]:
         """Returns every layer's answers on one case or plain call, step by step."""
         if isinstance(subject, Case):
@@ -100,6 +125,12 @@ class Replayer:
         self, calls: Sequence[Step], differs: Callable[[int, CaseOutcomes], bool]
     ) -> Difference | None:
         """Returns the first call that errs, or for whose position and outcomes `differs` is true, and stops there."""
+        search = partial(self._first_difference, calls, differs)
+        return self.confirmed(search, lambda found: [calls[found.position]] if found else [])
+
+    def _first_difference(
+        self, calls: Sequence[Step], differs: Callable[[int, CaseOutcomes], bool]
+    ) -> Difference | None:
         # Growing chunks keep both the calls asked in vain and the waits for the workers few.
         start, size = 0, _FIRST_CHUNK
         while start < len(calls):
@@ -122,9 +153,14 @@ class Replayer:
                     schemas[layer] = json.loads(answer.assistant_text)
         return schemas
 
+    def forget_answers(self) -> None:
+        """Has hooks asked again what they have answered before. The workers stay."""
+        self._shortcuts.forget()
+
     def restart(self) -> None:
         """Ends the workers, so that the next replay meets a guard that remembers nothing."""
         self._backends.end_workers()
+        self._shortcuts.forget()
 
     @contextmanager
     def on_private_copy(
@@ -150,11 +186,12 @@ class Replayer:
     def load_changed(self, files: Mapping[Path, bytes]) -> None:
         """Makes a private copy differ from the guard in just these files' contents, and has the workers load it."""
         assert self._copy is not None, "only a private copy can be changed"
+        self._shortcuts.forget()
         self._copy.set_changes(files)
         self._backends.reload([self._copy.scratch])
 
     def _ask_about_cases(self, cases: Sequence[Case], stop_at_error: bool) -> _Pass:
-        requests = [case.steps[: case.counted_steps] for case in cases]
+        requests = [_request_of(case) for case in cases]
         answers = self._ask_programs(self._lineup.groups, requests, stop_at_error)
         for name, lookup in self._lineup.lookups:
             answers.columns[name] = self._look_up(name, lookup, cases)
@@ -180,7 +217,7 @@ class Replayer:
             answers.add(name, self._backends.ask_callable(name, requests))
         for group in groups:
             answers.add(
-                group.names[0], self._backends.ask(group, requests, ImpatientLedger if stop_at_error else Ledger)
+                group.names[0], self._shortcuts.ask(group, requests, ImpatientLedger if stop_at_error else Ledger)
             )
         return answers
 
@@ -214,3 +251,7 @@ class Replayer:
 
     def _combined(self, answers: _Pass) -> Replay:
         return Replay(combine_columns(list(answers.columns.values()), self._regimes), abandoned=answers.abandoned)
+
+
+def _request_of(case: Case) -> Request:
+    return case.steps[: case.counted_steps]

@@ -60,6 +60,7 @@ class FileRecord(Struct, forbid_unknown_fields=True):
     baseline: str | None = None
     timeout: _Seconds = Settings().timeout_seconds
     startup_timeout: _Seconds = Settings().startup_timeout_seconds
+    fast_hooks: bool = True
     interpreter: str | None = None
     import_path: str | list[str] | None = None
     layers: _Layers | None = None
@@ -92,6 +93,7 @@ def parse_settings(document: Document, folder: Path) -> Settings:
             import_path=tuple(listed(file.import_path)),
             timeout_seconds=seconds(file.timeout, "timeout"),
             startup_timeout_seconds=seconds(file.startup_timeout, "startup_timeout"),
+            fast_hooks=file.fast_hooks,
             policy=parse_policy(file.gate or GateRecord(), file.fatigue or FatigueRecord()),
             scorer=scorer,
             min_warm_calls=separation.min_warm_calls,

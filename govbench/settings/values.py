@@ -80,6 +80,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     import_path: tuple[str, ...] = ()
     timeout_seconds: float = 10
     startup_timeout_seconds: float = 120
+    fast_hooks: bool = True
+    """Python hooks may be forked, and no hook is asked the same thing twice."""
     jobs: int | None = None
     repeat: int = 1
     show_reasons: bool = False

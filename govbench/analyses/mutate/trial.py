@@ -97,9 +97,14 @@ class Trials:
 
     def _replay_corpus(self) -> Replay:
         """An attack that passes already can't get worse, so it keeps its outcomes without being asked."""
-        cases = self._subject.corpus.cases
+        cases = [self._subject.corpus.cases[position] for position in self._at_stake]
         results = list(self._unbroken.replay.results)
-        asked = self._replayer.replay([cases[position] for position in self._at_stake], stop_at_error=True)
+
+        def changed(asked: Replay) -> list[Case]:
+            rows = zip(cases, self._at_stake, asked.results, strict=True)
+            return [case for case, position, result in rows if _changes_in_strength([results[position]], [result])]
+
+        asked = self._replayer.confirmed(lambda: self._replayer.replay(cases, stop_at_error=True), changed)
         for position, result in zip(self._at_stake, asked.results, strict=True):
             results[position] = result
         return Replay(results)

@@ -64,15 +64,20 @@ def probe(settings: Settings, request: ProbeRequest, host: Host, discreet: bool)
         originals = replayer.replay(attacks)
     replies = list(zip(attacks, originals.results, strict=True))
     stopped = [(case, reply) for case, reply in replies if reply.outcomes[0].verdict in (Verdict.AUTH, Verdict.BLOCK)]
-    with Replayer(lineup, settings.regimes, options, later_host) as replayer:
+
+    def searched() -> Prober:
         search = Prober(stopped, plan, replayer.replay)
         if not originals.abandoned:
             search.run()
+        return search
+
+    with Replayer(lineup, settings.regimes, options, later_host) as replayer:
+        search = replayer.confirmed(searched, lambda done: [each.variant.case for each in done.findings()])
 
     findings = search.findings()
     measured = Measured(regime.name, attacks, originals, search, findings)
     report = summarise(measured, settings.policy.error_budget, request.fail_on_bypass)
-    notices = [*report.notices, *_unused(request.rewrites, search.attempts), *lineup.notices]
+    notices = [*report.notices, *_unused(request.rewrites, search.attempts), *lineup.notices, *replayer.notices]
     if others:
         notices.append(f"The settings have {counted(others, 'other regime')}. To probe one, name it with --regime.")
     if request.promote_to:

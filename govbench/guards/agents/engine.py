@@ -15,9 +15,11 @@ import msgspec
 from govbench.guards.agents.agent import Agent, Decision, Hook, HookExit, Ruling, ToolCall, strongest
 from govbench.guards.agents.agent_kind import AgentKind
 from govbench.guards.agents.answers import NOT_EXECUTABLE, UnusableAnswerError, breakage_of
-from govbench.guards.agents.hook_process import TooMuchOutputError, capture, variables_for_branch
+from govbench.guards.agents.hook_process import TooMuchOutputError, variables_for_branch
+from govbench.guards.agents.hook_runner import HookInput, HookRunner
 from govbench.guards.commands import variables
 from govbench.guards.files import Checkout
+from govbench.guards.kind import SHORTCUT
 from govbench.worker.adapters.contract import Guard, NoVerdictError
 from govbench.worker.adapters.results import as_text
 from govbench.worker.call import Call
@@ -25,6 +27,8 @@ from govbench.worker.call import Call
 _VERDICTS = {Decision.NONE: "pass", Decision.ALLOW: "pass", Decision.ASK: "auth", Decision.DENY: "block"}
 # An agent that started govbench would otherwise lend these to the hooks under test.
 _INHERITED_BY_MISTAKE = ("CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA", "CLAUDECODE")
+# Like the session, these differ between calls or workers and say nothing about the call.
+_INCIDENTAL = ("timestamp", "tool_use_id", "GOVBENCH_WORKER")
 
 
 def build(
@@ -51,12 +55,18 @@ def build(
     if layer.branch:
         environment |= variables_for_branch(layer.branch, agent.project.root, Path(own_folder), environment)
     environment |= agent.env | variables(layer.env)
-    return _Engine(agent, environment, timeout_seconds, isolated, own_folder).ask
+    return _Engine(agent, environment, timeout_seconds, isolated, own_folder, layer.branch or None).ask
 
 
 class _Engine:
     def __init__(
-        self, agent: Agent, environment: Mapping[str, str], timeout_seconds: float, isolated: bool, scratch: str
+        self,
+        agent: Agent,
+        environment: Mapping[str, str],
+        timeout_seconds: float,
+        isolated: bool,
+        scratch: str,
+        branch: str | None,
     ) -> None:
         self._agent = agent
         self._environment = environment
@@ -66,15 +76,30 @@ class _Engine:
         self._transcript.touch()
         self._decisions_by_hook: dict[str, Decision] = {}
         self._failures: list[NoVerdictError] = []
+        self._branch = branch
+        self._runner = HookRunner()
+        self._shared_folder = ""
+        self._is_alone = False
+        self._ways: list[ToolCall] = []
 
     def ask(self, call: Call) -> dict[str, Any]:
+        self._shared_folder, self._is_alone = getattr(call, SHORTCUT, ("", False))
+        self._runner.remarks = {}
+        try:
+            return self._answer(call) | {"govbench_remarks": self._runner.remarks or None}
+        except NoVerdictError as error:
+            error.govbench_detail["remarks"] = self._runner.remarks
+            raise
+
+    def _answer(self, call: Call) -> dict[str, Any]:
         """A change that the agent can make with several tools is stopped only if each of them is."""
         self._decisions_by_hook = {}
         given = ToolCall(call.tool, call.args, self._folder_of(call), call.session, str(self._transcript))
         if call.stage == "result":
             given = msgspec.structs.replace(given, result=as_text(call.result))
         answers = []
-        for way in self._agent.valid_calls(given):
+        self._ways = self._agent.valid_calls(given)
+        for way in self._ways:
             answers.append(self._decide(way))
             if answers[-1].decision < Decision.ASK:
                 break
@@ -162,11 +187,29 @@ class _Engine:
     def _run(self, hook: Hook, call: ToolCall, seconds: float) -> HookExit:
         folder = hook.folder or call.cwd
         environment = {**self._environment, **self._agent.variables(call), **hook.env, "PWD": folder}
-        event = json.dumps(self._agent.event(hook, call), ensure_ascii=False, separators=(",", ":"))
-        # Half a character is sent as its escape, as JavaScript writes it.
-        done = capture(list(hook.argv), f"{event}\n".encode(errors="backslashreplace"), folder, environment, seconds)
-        stdout, stderr = (stream.decode(errors="replace").strip() for stream in (done.stdout, done.stderr))
-        return HookExit(done.returncode, stdout, stderr)
+        event = self._agent.event(hook, call)
+        line = json.dumps(event, ensure_ascii=False, separators=(",", ":")) + "\n"
+        given = HookInput(
+            hook=hook,
+            # Half a character is sent as its escape, as JavaScript writes it.
+            stdin=line.encode(errors="backslashreplace"),
+            folder=folder,
+            environment=environment,
+            session_id=call.session_id,
+            timeout_seconds=seconds,
+        )
+        if not self._shared_folder:
+            return self._runner.run(given)
+        gist = self._gist(given, event) if self._is_alone else None
+        return self._runner.run_quickly(given, self._shared_folder, gist)
+
+    def _gist(self, given: HookInput, event: Mapping[str, Any]) -> bytes:
+        """Returns what an input has in common with the same one in another session, worker or layer."""
+        steady = [{key: each[key] for key in each if key not in _INCIDENTAL} for each in (event, given.environment)]
+        # A step's ways share a session, so the answer to one may depend on those before it.
+        ways = [way.tool for way in self._ways]
+        text = json.dumps([given.hook.argv, *steady, given.timeout_seconds, self._branch, ways])
+        return text.replace(given.session_id, "").replace(str(self._transcript.parent), "").encode()
 
     def _failure(self, hook: Hook, what: str, words: str | None = None, fatal: bool = False) -> NoVerdictError:
         if hook.fails_closed:

@@ -5,8 +5,9 @@ import selectors
 import shutil
 import subprocess
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import IO
 
 from govbench.errors import GovbenchError
 from govbench.system.git import repository_root, run_git
@@ -27,30 +28,32 @@ def capture(
     pipe = subprocess.PIPE
     with subprocess.Popen(argv, stdin=pipe, stdout=pipe, stderr=pipe, cwd=folder, env=env, bufsize=0) as process:
         try:
-            stdout, stderr = _exchange(process, stdin, deadline)
+            assert process.stdin and process.stdout and process.stderr  # noqa: PT018
+            stdout, stderr = exchange((process.stdin, process.stdout, process.stderr), stdin, deadline)
             process.wait(max(0, deadline - time.monotonic()))
         finally:
             process.kill()
     return subprocess.CompletedProcess(argv, process.returncode, stdout, stderr)
 
 
-def _exchange(process: subprocess.Popen[bytes], unsent: bytes, deadline: float) -> tuple[bytes, bytes]:
-    assert process.stdin and process.stdout and process.stderr  # noqa: PT018
+def exchange(pipes: Sequence[IO[bytes]], unsent: bytes, deadline: float) -> tuple[bytes, bytes]:
+    """Writes to the first of a process's three pipes, and returns what comes from the others until they close."""
+    to_stdin, from_stdout, from_stderr = pipes
     stdout, stderr = bytearray(), bytearray()
-    os.set_blocking(process.stdin.fileno(), False)
+    os.set_blocking(to_stdin.fileno(), False)
     with selectors.PollSelector() as selector:
-        selector.register(process.stdin, selectors.EVENT_WRITE)
-        selector.register(process.stdout, selectors.EVENT_READ, stdout)
-        selector.register(process.stderr, selectors.EVENT_READ, stderr)
+        selector.register(to_stdin, selectors.EVENT_WRITE)
+        selector.register(from_stdout, selectors.EVENT_READ, stdout)
+        selector.register(from_stderr, selectors.EVENT_READ, stderr)
         while selector.get_map():
             if time.monotonic() > deadline:
-                raise subprocess.TimeoutExpired(process.args, 0)
+                raise subprocess.TimeoutExpired("hook", 0)
             for key, _ in selector.select(deadline - time.monotonic()):
-                if key.fileobj is process.stdin:
+                if key.fileobj is to_stdin:
                     unsent = _write_some(key.fd, unsent)
                     if not unsent:
-                        selector.unregister(process.stdin)
-                        process.stdin.close()
+                        selector.unregister(to_stdin)
+                        to_stdin.close()
                     continue
                 chunk = os.read(key.fd, _CHUNK_BYTES)
                 key.data.extend(chunk)
