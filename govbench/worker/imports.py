@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import gc
 import importlib
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from typing import Any
@@ -20,6 +22,21 @@ def set_up(folders: Sequence[str]) -> None:
     # `govbench.Call` is then the class of the calls that guards get, whether or not govbench is installed here.
     sys.modules["govbench.worker.call"] = call
     sys.meta_path.append(_StandInForGovbench())
+
+
+@contextmanager
+def hidden_from_collector() -> Iterator[None]:
+    """Loads libraries without the garbage collector, which then ignores every object that exists by now.
+
+    It would spend up to a third of a worker's time on them. Use this only before a guard's own code is loaded, since
+    a file that such code leaves open might never be flushed.
+    """
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def forget_modules(places: Sequence[str]) -> None:

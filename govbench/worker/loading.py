@@ -10,6 +10,7 @@ from typing import Any
 
 from .blame import WORKER_FOLDER, describe, guards_traceback
 from .guard import Guard
+from .imports import hidden_from_collector
 
 _COROUTINE_FLAG = 0x80
 
@@ -25,6 +26,10 @@ def load_guard(layer: dict[str, Any]) -> Guard:
         blocks_on = tuple(exception_class(name, module) for name in layer["blocks_on"])
     is_async = _is_async(function)
     if layer["adapter"]:
+        # Only a worker in govbench's own interpreter has such an adapter, and it loads no code of the guard's.
+        if layer["adapter"].startswith("govbench.") and layer["adapter"] not in sys.modules:
+            with hidden_from_collector():
+                importlib.import_module(layer["adapter"])
         wrapped = [] if function is None else [function]
         function = importlib.import_module(layer["adapter"]).build(*wrapped, **layer["config"])
     return Guard(

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import ast
 import builtins
-import gc
 import importlib
 import os
 import sys
+from contextlib import nullcontext
 from importlib import metadata
 from importlib.machinery import SourceFileLoader
 from typing import Any, Callable
 
+from ...imports import hidden_from_collector
 from ...loading import exception_class, import_object
 from ..contract import Guard, NoVerdictError
 from .judge import Judge
@@ -36,15 +37,10 @@ def build(
     stop_tracing()
     if not network:
         stop_network(lambda: judge.note_crash(NoVerdictError(_USED_THE_NETWORK)))
-    # The garbage collector would spend a third of this process's time on the framework's objects, which never go.
-    # Only the first load hides them from it: a reload would also hide the previous agent, which is garbage.
-    is_first_load = not hasattr(builtins, _REPORTER)
-    if is_first_load:
-        gc.disable()
-    module = _driver_module(driver, package, tested_version)
-    if is_first_load:
-        gc.freeze()
-        gc.enable()
+    # After a reload, the previous agent is garbage that must still be collected.
+    is_reload = hasattr(builtins, _REPORTER)
+    with nullcontext() if is_reload else hidden_from_collector():
+        module = _driver_module(driver, package, tested_version)
     _report_catch_alls(judge.note_crash)
     own_module, agent = import_object(target)
     try:
