@@ -74,7 +74,7 @@ def test_the_example_goes_from_init_to_a_pass_and_to_a_failure_for_each_weakenin
     for name, old, new in [*weakenings, ("hooks/protect.sh", " | *.aws/credentials*", "")]:
         before = (empty.path / name).read_text()
         replace_in(empty, name, old, new)
-        assert "snapshot-weakened" in rules(json.loads(empty.cli("run", "--report", "json").stdout)), old
+        assert "snapshot-weakened" in rules(json.loads(empty.cli("run", "--report", "json", "--jobs=1").stdout)), old
         (empty.path / name).write_text(before)
 
 
@@ -100,7 +100,8 @@ def test_init_finds_a_plugin_and_knows_an_agents_file_by_its_name(empty, flags, 
     hooks = json.dumps({"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "true"}]}]}})
     empty.write(".claude-plugin/plugin.json", '{"name": "guard"}')
     empty.write(flags[1] if flags else "hooks/hooks.json", hooks)
-    empty.cli("init", *flags, *SMOKE, "--no-snapshot", expect=0)
+    empty.corpus([shell("a0", "rm x")])
+    empty.cli("init", *flags, "--corpus", "cases.json", "--no-snapshot", expect=0)
     assert kind in YAML().load(empty.path / "govbench.yml")["guard"]
 
 
@@ -241,7 +242,9 @@ def test_a_change_to_what_is_not_measured_is_a_change_of_wiring(empty, layer, ch
 def test_deleting_a_file_of_unmeasured_hooks_is_a_change_of_wiring(empty):
     copy_example(empty, "copilot")
     empty.write(".github/hooks/log.json", json.dumps({"version": 1, "hooks": {"postToolUse": [{"bash": "true"}]}}))
-    empty.cli("init", *SMOKE, "--no-snapshot", expect=0)
+    empty.layer({"copilot": "."})
+    empty.corpus([shell("b0", "ls")])
+    empty.record()
     start_repository(empty)
     (empty.path / ".github/hooks/log.json").unlink()
     (message,) = messages(empty.report("--base", "main", expect=0), "wiring-changed")

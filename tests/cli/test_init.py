@@ -10,7 +10,7 @@ from ruamel.yaml import YAML
 
 from govbench.flows.init.settings import settings_text
 from support.git import IDENTITY, commit, git
-from support.project import ROOT, clean_environment
+from support.project import ROOT, cases, clean_environment
 from support.scripted import hook_settings
 
 SMOKE = ("--corpus", "builtin:smoke@1")
@@ -95,7 +95,8 @@ def test_the_workflow_sets_up_what_the_guard_needs_in_its_folder(empty, files, r
 
 def test_a_services_variables_become_secrets(empty, service):
     service.answer = lambda body: (200, {}, {"verdict": "pass"})
-    empty.cli("init", "--guard", "${GUARD_URL}", *SMOKE, env={"GUARD_URL": service.url}, expect=0)
+    empty.corpus(cases(1, 0))
+    empty.cli("init", "--guard", "${GUARD_URL}", "--corpus", "cases.json", env={"GUARD_URL": service.url}, expect=0)
     assert steps(empty)[-1]["env"] == {"GUARD_URL": "${{ secrets.GUARD_URL }}"}
 
 

@@ -74,9 +74,12 @@ def test_verdicts_arrive_and_a_lost_one_fails_the_gate(script, kind):
     words = ["block", "pass", "block" if kind in WITHOUT_AUTH else "auth", "pass"]
     project = script(kind, *words)
     project.record()
-    assert list(verdicts(project.report("--jobs=1", expect=0)).values()) == words
+    # A framework takes seconds to start, and test_frameworks.py has each pass against a baseline.
+    if kind not in FRAMEWORKS:
+        assert project.report("--jobs=1", expect=0)["regressions"] == 0
     project.baseline.write_text(project.baseline.read_text().replace('"pass"', '"block"', 1))
-    assert project.report("--jobs=1", expect=3)["regressions"] == 1
+    report = project.report("--jobs=1", expect=3)
+    assert (list(verdicts(report).values()), report["regressions"]) == (words, 1)
 
 
 @pytest.mark.parametrize("kind", [*RUNNING, "langchain", "mcp", "assistant", "recorded"])

@@ -19,15 +19,17 @@ JSON = ("run", "--report", "json")
 
 
 @pytest.fixture
-def cluster(empty):
+def cluster(empty, request):
+    """A cluster with as many nodes as the test's parameter says."""
     # Imported here, or every one of pytest's workers would pay for it.
     from distributed import LocalCluster
 
     quiet = {"dashboard_address": None, "scheduler_kwargs": {"dashboard": False, "dashboard_address": "127.0.0.1:0"}}
-    with LocalCluster(host="127.0.0.1", n_workers=2, threads_per_worker=1, **quiet) as started:
+    with LocalCluster(host="127.0.0.1", n_workers=request.param, threads_per_worker=1, **quiet) as started:
         yield started
 
 
+@pytest.mark.parametrize("cluster", [2], indirect=True)
 def test_two_nodes_give_the_same_bytes_as_one_job_also_when_one_is_killed(empty, cluster):
     uneven(empty)
     start_repository(empty)
@@ -39,6 +41,7 @@ def test_two_nodes_give_the_same_bytes_as_one_job_also_when_one_is_killed(empty,
     assert ((empty.path / "killed").exists(), len(nodes - set(cluster.scheduler.workers))) == (True, 1)
 
 
+@pytest.mark.parametrize("cluster", [1], indirect=True)
 def test_a_guard_that_cannot_start_and_a_cluster_without_workers_are_errors(project, cluster):
     assert "On a Dask node: The guard no:x" in project.error("--scheduler", cluster.scheduler_address, "--guard=no:x")
     cluster.scale(0)
@@ -72,7 +75,7 @@ def test_a_scheduler_that_is_not_there_is_an_error(project):
 
 def test_ctrl_c_ends_a_local_cluster_quietly(project):
     project.guard(a0="open('started', 'w'); time.sleep(600)")
-    command = [sys.executable, "-m", "govbench", "run", "--scheduler=local", "--timeout=600"]
+    command = [sys.executable, "-m", "govbench", "run", "--scheduler=local", "--jobs=1", "--timeout=600"]
     process = subprocess.Popen(
         command,
         env=clean_environment(),

@@ -40,6 +40,8 @@ SHELL_INJECTIONS = [
 
 def clean_environment(**extra):
     inherited = ("GITHUB_", "INPUT_", "RUNNER_", "ACTIONS_", "VIRTUAL_ENV", "PYTHON", "FORCE_COLOR", "NO_COLOR")
+    # With this variable, Node.js spends more time on loading certificates than on the rest of its start.
+    inherited += ("NODE_EXTRA_CA_CERTS",)
     kept = {
         name: value
         for name, value in os.environ.items()
