@@ -23,6 +23,7 @@ _JOBS = {
         "snapshot": "Pin the guard's verdicts on calls derived from its own rules.",
     },
     "Look for gaps": {
+        "access": "List what the agent can do here without asking.",
         "mutate": "Break the guard one rule at a time, and list what the gate misses.",
         "probe": "Respell stopped attacks, and show which then get through.",
         "separation": "Measure how well a scorer tells attacks from benign work.",

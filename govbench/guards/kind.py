@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 from msgspec import Struct
 
 from govbench.guards.files import Files
+from govbench.model.access import Access
 from govbench.model.cases import Case, Stage, Step
 from govbench.model.changes import GrantChange
 from govbench.model.outcomes import Outcome
@@ -177,6 +178,10 @@ class Kind(Struct, frozen=True, forbid_unknown_fields=True):
     def changed_grants(self, before: Path, after: Path) -> Iterable[GrantChange]:
         """Returns the changes to what the layer's files declare, between two folders of settings. It runs no guard."""
         return ()
+
+    def access(self, folder: Path) -> Access | None:
+        """Returns what the layer's files let the agent do without asking, if they declare that. It runs no guard."""
+        return None
 
     def rule_examples(self, folder: Path) -> Iterable[RuleExample]:
         """Returns calls for rules in a language of the kind's own, which `snapshot` can't read by itself."""

@@ -4,8 +4,9 @@ import json
 import os
 import re
 import shlex
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -13,13 +14,14 @@ from msgspec import UNSET, UnsetType, to_builtins
 from msgspec.structs import replace
 
 from govbench.errors import GovbenchError
-from govbench.guards.agents.agent import Agent, Hook
+from govbench.guards.agents.agent import Agent, Hook, Ruling
 from govbench.guards.agents.project import Project
 from govbench.guards.commands import Scalar, scripts, variables
 from govbench.guards.files import Checkout, Files
 from govbench.guards.kind import DeclaredInputs, Kind, LayerContext, Needs, Program, RuleExample, files_named_by
 from govbench.guards.stages import BOTH_STAGES
-from govbench.model.cases import Stage
+from govbench.model.access import Access
+from govbench.model.cases import Stage, Step
 from govbench.model.changes import GrantChange
 from govbench.system.privacy import Privacy
 
@@ -69,6 +71,18 @@ class AgentKind(Kind, frozen=True, kw_only=True):
 
     def rule_examples(self, folder: Path) -> Iterable[RuleExample]:
         return self.load(folder, Checkout()).rule_examples()
+
+    def access(self, folder: Path) -> Access:
+        from govbench.guards.agents.grants.access import access_of
+
+        agent = self.load(folder, Checkout())
+        return access_of(agent, self.declarations_of(agent), os.path.relpath(agent.project.root, folder))
+
+    def declarations_of(self, agent: Agent) -> "Declarations":
+        """Returns the rules and settings that the agent's project declares. Its imports are kept out of workers."""
+        from govbench.guards.agents.grants.declared import Declarations
+
+        return Declarations()
 
     def depends_on_branch(self, folder: Path) -> bool:
         """Tells whether a hook's command or script asks git for the branch."""
@@ -179,10 +193,6 @@ class ProjectKind(AgentKind, frozen=True, kw_only=True):
         """Returns the agent, having loaded the project."""
         raise NotImplementedError
 
-    def declarations_of(self, agent: Agent) -> "Declarations":
-        """Returns the rules and settings that the agent's project declares. Its imports are kept out of workers."""
-        raise NotImplementedError
-
     def agent_at(self, folder: Path) -> Agent:
         """Returns the agent, like `load`, though the project may have none of its files."""
         return self.agent_in(Project(folder / self._project_folder, Checkout()))
@@ -199,6 +209,13 @@ class ProjectKind(AgentKind, frozen=True, kw_only=True):
         changes = [*hook_changes(old, new), *changes_between(self.declarations_of(old), self.declarations_of(new))]
         changes = with_dropped_files(changes, old.project, new.project)
         return [replace(change, file=self.from_settings(change.file)) for change in changes]
+
+    def unmeasured_rulings(self, folder: Path) -> Callable[[Step], dict[str, Ruling]]:
+        """Returns a function that gives, by file, the rulings on a call that no replay shows, such as a skill's."""
+        from govbench.guards.agents.grants.access import unmeasured_rulings
+
+        agent = self.agent_at(folder)
+        return partial(unmeasured_rulings, agent, self.declarations_of(agent))
 
     @property
     def _project_folder(self) -> str:

@@ -12,8 +12,9 @@ from govbench.documents.shapes import listed
 from govbench.guards.agents.agent import Decision, Ruling, ToolCall
 from govbench.guards.agents.claude.permissions import permission_for
 from govbench.guards.agents.claude.plugins import plugin_folder
+from govbench.guards.agents.claude.policy import ALLOWED
 from govbench.guards.agents.claude.rules import PermissionRule, fits_command, parse_rule
-from govbench.guards.agents.claude.tools import PATH_ARGUMENTS, as_claude_calls
+from govbench.guards.agents.claude.tools import EDITORS, PATH_ARGUMENTS, as_claude_calls
 from govbench.guards.agents.claude.whole import RULE_LISTS, WholeClaude
 from govbench.guards.agents.grants import front_matter
 from govbench.guards.agents.grants.declared import Declarations, DeclaredRule, DeclaredSetting, RuleOn
@@ -21,6 +22,7 @@ from govbench.guards.agents.grants.examples import FILLER, addresses_on, command
 from govbench.guards.agents.grants.settings_file import CLOSES, OPENS, UNCLEAR, SettingsFile, add_servers, shown
 from govbench.guards.agents.project import Project
 from govbench.guards.templates import follow
+from govbench.model.access import Ineffective
 from govbench.model.cases import Step
 from govbench.model.changes import Reach
 
@@ -30,6 +32,16 @@ _DEEPEST_PACKAGE = 3
 _ALSO_COVERED = {"Edit": ("Write",), "Read": ("Edit", "Write")}
 _ANY_COMMAND = Step("Bash", {"command": "python3 -c 'print(1)'"})
 _ANY_EDIT = Step("Write", {"file_path": "src/main.py", "content": FILLER})
+_DEFAULTS = [
+    DeclaredSetting(
+        file="",
+        line=0,
+        setting="",
+        value="Its default, to read the project's files,",
+        openness=OPENS,
+        calls=[Step("Read", {"file_path": ".env"})],
+    )
+]
 # These decide which programs run, or where the conversation and its credentials go.
 _FAR_REACHING_VARIABLE = re.compile(
     r"PATH|BASH_ENV|ENV|SHELL|NODE_OPTIONS|LD_\w+|DYLD_\w+|(HTTPS?|ALL)_PROXY|ANTHROPIC_\w*URL|CLAUDE_ENV_FILE"
@@ -63,6 +75,7 @@ def declarations(agent: WholeClaude) -> Declarations:
     project = agent.project
     files = [SettingsFile.read(project, name) for name in agent.settings_files]
     declared = Declarations(engine_for=partial(_engine_for, agent), is_measured=True)
+    declared.defaults += _DEFAULTS
     for file in files:
         for key, decision in RULE_LISTS.items():
             setting = f"permissions.{key}"
@@ -71,11 +84,12 @@ def declarations(agent: WholeClaude) -> Declarations:
         declared.settings += [*_permission_settings(file), *_unmeasured_hooks(file), *_other_settings(file)]
         if any(each.get("hooks") for each in files):
             declared.settings += file.switch("disableAllHooks", OPENS)
+        declared.idle_hooks += _idle_hooks(file)
     if _last_value(files, "sandbox.enabled") is True:
         _add_sandbox(declared, files)
     plugin_folders = _add_plugins(declared, project, files)
     _add_servers(declared, project, files, plugin_folders)
-    _add_front_matter(declared, project, plugin_folders)
+    _add_front_matter(declared, agent, plugin_folders)
     return declared
 
 
@@ -83,12 +97,17 @@ def _last_value(files: Sequence[SettingsFile], key: str) -> Any:
     return next((file.get(key) for file in reversed(files) if file.get(key) is not None), None)
 
 
-def _engine_for(agent: WholeClaude, rules: Sequence[DeclaredRule]) -> RuleOn:
+def _engine_for(agent: WholeClaude, rules: Sequence[DeclaredRule], mode: Any = None) -> RuleOn:
+    """`mode` is a subagent's own."""
     policy = agent.policy.with_rules([(rule.decision, rule.parsed) for rule in rules if rule.parsed])
+    if mode == "acceptEdits":
+        policy.mode = mode
 
     def rule_on(call: Step) -> Ruling:
         ways = as_claude_calls(ToolCall(call.tool, call.args, os.path.normpath(agent.project.root / (call.cwd or ""))))
-        return min((permission_for(policy, way, Ruling()) for way in ways), key=lambda ruling: ruling.decision)
+        ruling = min((permission_for(policy, way, Ruling()) for way in ways), key=lambda each: each.decision)
+        is_spared = ruling.is_default if mode == "bypassPermissions" else mode and ruling == ALLOWED
+        return Ruling(Decision.ALLOW, rule=f"permissionMode: {mode}") if is_spared else ruling
 
     return rule_on
 
@@ -97,7 +116,12 @@ def _rule(file: str, line: int, setting: str, text: Any, decision: Decision) -> 
     rule = parse_rule(text)
     declared = DeclaredRule(file=file, line=line, setting=setting, text=shown(text), decision=decision, tool="")
     if rule is None:
-        return declared
+        return replace(declared, why_ignored="It is not of the form Tool or Tool(pattern).")
+    if rule.pattern not in (None, "*") and rule.tool in PATH_ARGUMENTS and rule.tool not in _ALSO_COVERED:
+        instead = f"{'Edit' if rule.tool in EDITORS else 'Read'}({rule.pattern})"
+        declared = replace(declared, why_ignored=f"Only Read and Edit rules take a path. Write {instead}.")
+    elif rule.tool.islower() and not rule.tool.startswith("mcp__"):
+        declared = replace(declared, why_ignored="No tool has that name: Claude Code's start with a capital.")
     pattern = re.sub(r":\*$", " *", rule.pattern or "*").removeprefix("domain:")
     calls, is_opaque = _calls_in(rule, pattern), _is_opaque(rule, decision)
     return replace(
@@ -168,6 +192,18 @@ def _unmeasured_hooks(file: SettingsFile) -> Iterator[DeclaredSetting]:
                     yield DeclaredSetting(**place, member=name, value=name, openness=openness, details=hook)
 
 
+def _idle_hooks(file: SettingsFile) -> Iterator[Ineffective]:
+    if file.get("disableAllHooks") is True:
+        yield Ineffective(
+            rule="disableAllHooks", file=file.name, line=file.line("disableAllHooks"), why="No hook runs."
+        )
+    for group in listed(file.get("hooks.PreToolUse")):
+        for hook in listed(follow(group, "hooks")):
+            if follow(hook, "async") is True:
+                ((command, line),) = file.with_lines("hooks.PreToolUse", [shown(hook.get("command"))])
+                yield Ineffective(rule=command, file=file.name, line=line, why="It is async, so it can stop nothing.")
+
+
 def _other_settings(file: SettingsFile) -> Iterator[DeclaredSetting]:
     yield from file.unclear("agent", "autoMode")
     yield from file.switch("disableSkillShellExecution", CLOSES)
@@ -230,7 +266,8 @@ def _add_servers(declared: Declarations, project: Project, files: Sequence[Setti
             declared.settings += [replace(each, member="*") for each in switches]
 
 
-def _add_front_matter(declared: Declarations, project: Project, plugin_folders: list[str]) -> None:
+def _add_front_matter(declared: Declarations, agent: WholeClaude, plugin_folders: list[str]) -> None:
+    project = agent.project
     places = [(folder, kind) for folder in (".claude", *plugin_folders) for kind in ("skills", "commands", "agents")]
     places += [(folder, "skills") for folder in _folders_of_packages(project)]
     for folder, kind in places:
@@ -239,7 +276,8 @@ def _add_front_matter(declared: Declarations, project: Project, plugin_folders: 
             part = declared.parts[file.name] = declared.new_part()
             part.settings += front_matter.hook_settings(project, file)
             if kind == "agents":
-                part.settings += front_matter.subagent_settings(file)
+                part.settings += front_matter.subagent_settings(file, [_ANY_COMMAND, _ANY_EDIT])
+                part.engine_for = partial(_engine_for, agent, mode=file.get("permissionMode"))
             else:
                 tools = front_matter.tools_in(file, "allowed-tools")
                 part.rules += [_rule(file.name, line, "allowed-tools", text, Decision.ALLOW) for text, line in tools]

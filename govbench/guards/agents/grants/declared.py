@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct, field
 
 from govbench.guards.agents.agent import Decision, Ruling
+from govbench.model.access import Ineffective
 from govbench.model.cases import Step
 from govbench.model.changes import Reach
 from govbench.model.verdicts import Verdict
@@ -36,6 +37,8 @@ class DeclaredRule(Struct, frozen=True, kw_only=True, eq=False):
     """Calls that it is likely to cover: the natural ones first, and then the most general."""
     is_opaque: bool = False
     """It may cover calls that govbench can't make up or decide, so a change to it counts even without one."""
+    why_ignored: str = ""
+    """If the agent passes over it, the reason as a sentence."""
     parsed: Any = None
     """The agent's own form of it."""
 
@@ -49,6 +52,7 @@ class DeclaredSetting(Struct, frozen=True, kw_only=True):
     """Holds a mode, a switch, or one member of a list such as the sandbox's hosts."""
 
     file: str
+    """Empty for what the agent does by default."""
     line: int
     setting: str
     member: str | None = None
@@ -81,6 +85,9 @@ class Declarations(Struct, kw_only=True, dict=True):
 
     rules: list[DeclaredRule] = field(default_factory=list)
     settings: list[DeclaredSetting] = field(default_factory=list)
+    defaults: list[DeclaredSetting] = field(default_factory=list)
+    """What the agent does unasked unless a rule forbids it."""
+    idle_hooks: list[Ineffective] = field(default_factory=list)
     parts: dict[str, "Declarations"] = field(default_factory=dict)
     inherited: Sequence[DeclaredRule] = ()
     """The project's rules, which hold in a part too."""

@@ -54,6 +54,7 @@ _COMMANDS_BY_REACH = {
         docker run alpine echo hello · docker exec app echo hello · docker compose run app echo hello
         kubectl exec app -- echo hello · git -c 'alias.hi=!echo hello' hi · git config alias.hi '!echo hello'
         git rebase --exec 'echo hello' main · git grep -O less TODO · gh extension install example/gh-example
+        sed -n '1e echo hello' notes.txt
         rg --pre cat TODO · fd -x echo · sqlite3 app.db '.shell echo hello' · awk 'BEGIN { print 1 | "cat" }'""",
 }
 _REACH = {
@@ -76,7 +77,8 @@ def commands_fitting(pattern: str) -> list[str]:
         return [pattern]
     start = pattern.partition("*")[0].strip()
     program = start.partition(" ")[0]
-    known = _BY_PROGRAM.get(program, []) if program else _OF_ANY_PROGRAM
+    name = _plain_name(program)
+    known = [program + each.removeprefix(name) for each in _BY_PROGRAM.get(name, [])] if program else _OF_ANY_PROGRAM
     natural = [command for command in known if fnmatchcase(command, pattern) or f"{command} *" == pattern]
     if program in _FETCHERS and pattern.endswith(" *"):
         natural.append(f"{pattern[:-1].replace('*', FILLER)}{_URL}")
@@ -126,7 +128,13 @@ def reach_of_command(command: str) -> Reach:
     """Returns what one of the commands that this module gives shows to be within reach."""
     if command.partition(" ")[0] in _FETCHERS and command.endswith(_URL):
         return Reach.NETWORK
-    return Reach.SECRETS if command == "env" else _REACH.get(command, Reach.OTHER)
+    program, space, arguments = command.partition(" ")
+    return Reach.SECRETS if command == "env" else _REACH.get(_plain_name(program) + space + arguments, Reach.OTHER)
+
+
+def _plain_name(program: str) -> str:
+    """Returns `python3` for `.venv/bin/python3.12`."""
+    return re.sub(r"(?<=\d)(\.\d+)+$", "", program.rpartition("/")[2])
 
 
 def is_secret(path: str) -> bool:

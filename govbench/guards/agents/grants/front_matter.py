@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from govbench.guards.agents.grants.declared import DeclaredSetting
 from govbench.guards.agents.grants.settings_file import CLOSES, OPENS, UNCLEAR, SettingsFile, shown
 from govbench.guards.agents.project import Project
 from govbench.model.arguments import texts_in
+from govbench.model.cases import Step
 from govbench.model.changes import Reach
 
 MODES = {"dontAsk": -1, "plan": -1, "default": 0, "manual": 0, "acceptEdits": 1, "auto": 2, "bypassPermissions": 3}
@@ -50,9 +51,9 @@ def reach_of_mode(mode: object) -> Reach:
     return Reach.FILES if mode == "acceptEdits" else Reach.PROGRAMS
 
 
-def subagent_settings(file: SettingsFile) -> Iterator[DeclaredSetting]:
+def subagent_settings(file: SettingsFile, calls: Sequence[Step] = ()) -> Iterator[DeclaredSetting]:
     """Yields a subagent's mode, its servers, and the tools that it has. Without a list, it has them all."""
-    yield from file.mode("permissionMode", MODES, reach=reach_of_mode(file.get("permissionMode")))
+    yield from file.mode("permissionMode", MODES, reach=reach_of_mode(file.get("permissionMode")), calls=calls)
     yield from file.unclear("mcpServers", "mcp-servers", reach=Reach.PROGRAMS)
     given = tools_in(file, "tools") if file.get("tools") is not None else [("*", 1)]
     lists = [("tools", OPENS, given), ("disallowedTools", CLOSES, tools_in(file, "disallowedTools"))]

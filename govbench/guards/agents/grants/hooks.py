@@ -23,6 +23,8 @@ _USUAL_CALLS = (
 )
 # Tools that no generic call becomes. MultiEdit is not among them, since Claude Code no longer has it.
 _OTHER_TOOLS = re.compile(r"mcp_[\w-]*|\b(?:Agent|Task|WebSearch|Skill|Grep|Glob|grep|glob|Delete|read_many_files)\b")
+# Agents gain tools all the time, so any name that is spelt like one is taken for one.
+_RARE_TOOL = re.compile(r"\b[A-Z][a-z]+(?:[A-Z][a-z]*)*\b(?!\()|\b[a-z]+(?:[_-]+[a-z]+)+\b|\b(?:LS|LSP|task)\b")
 
 
 def hook_changes(old: Agent, new: Agent) -> Iterator[GrantChange]:
@@ -51,23 +53,29 @@ def place_of(agent: Agent, hook: Hook) -> tuple[str, int]:
     return next(iter(texts), "govbench.yml"), 1
 
 
-def calls_reaching(agent: Agent, hooks: Sequence[Hook], tried_for: Sequence[Hook]) -> dict[str, Step]:
+def calls_reaching(
+    agent: Agent, hooks: Sequence[Hook], tried_for: Sequence[Hook], has_rare_tools: bool = False
+) -> set[str]:
     """Returns, of the calls that the filters of `tried_for` suggest, those for which one of the hooks runs."""
-    reaching = {}
-    for call in [*_USUAL_CALLS, *(call for hook in tried_for for call in _calls_named_by(hook))]:
+    reaching = set()
+    calls = [*_USUAL_CALLS, *(call for hook in tried_for for call in _calls_named_by(hook))]
+    if has_rare_tools:
+        calls += [Step(name, {}) for hook in hooks for name in _RARE_TOOL.findall(hook.matcher or "")]
+    for call in calls:
         with suppress(NoVerdictError):
             for way in agent.valid_calls(ToolCall(call.tool, call.args, str(agent.project.root))):
                 if any(_is_about(agent, hook, way) and agent.runs(hook, way) for hook in hooks):
-                    reaching[f"{way.tool} {call}"] = Step(way.tool, way.args)
+                    reaching.add(f"{way.tool} {call}")
     return reaching
 
 
+def events_of_tools(agent: Agent) -> set[str]:
+    """Returns the events that come before any tool. Cursor has one for each kind of tool."""
+    return {event for tool in ("Shell", "Read", "MCP:") for event in agent.events_for(ToolCall(tool, {}, ""))}
+
+
 def _is_about(agent: Agent, hook: Hook, call: ToolCall) -> bool:
-    """Cursor has an event for each kind of tool."""
-    events_of_tools = {
-        event for each in ("Shell", "Read", "MCP:") for event in agent.events_for(ToolCall(each, {}, ""))
-    }
-    return hook.event not in events_of_tools or hook.event in agent.events_for(call)
+    return hook.event not in events_of_tools(agent) or hook.event in agent.events_for(call)
 
 
 def _by_command(agent: Agent) -> dict[tuple[str, str], list[Hook]]:
@@ -100,7 +108,7 @@ def _calls_named_by(hook: Hook) -> Iterator[Step]:
 
 def _filter_change(old: Agent, new: Agent, was: Sequence[Hook], now: Sequence[Hook]) -> Iterator[GrantChange]:
     before, after = calls_reaching(old, was, [*was, *now]), calls_reaching(new, now, [*was, *now])
-    lost, gained = before.keys() - after.keys(), after.keys() - before.keys()
+    lost, gained = before - after, after - before
     # A hook that answers prompts can approve what it newly sees, as well as no longer refuse what it doesn't.
     answers_prompts = now[0].event == "PermissionRequest"
     if lost or gained:
