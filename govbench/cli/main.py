@@ -14,7 +14,7 @@ _JOBS = {
     "Every day": {
         "run": "Measure the guard, and fail if it got worse.",
         "accept": "Record that a change is intended, and why.",
-        "explain": "Replay one case, and show what each layer saw and said.",
+        "explain": "Replay one case or call, and show what each layer saw and said.",
     },
     "Set up and record": {
         "init": "Write the settings and the workflow, and record the guard.",

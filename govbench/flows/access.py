@@ -113,9 +113,9 @@ def _unstopped(
         outcome = result.outcomes[position]
         rulings = [unmeasured(step) for step in case.steps[: case.counted_steps]]
         is_denied = any(ruling.decision is Decision.DENY for each in rulings for ruling in each.values())
-        hook_asks = any(name.startswith(own_hooks) and verdict is Verdict.AUTH for name, verdict in result.by_hook)
+        hook_stops = any(name.startswith(own_hooks) and verdict is not Verdict.PASS for name, verdict in result.by_hook)
         if outcome.verdict is Verdict.PASS and not is_denied:
             yield UnstoppedCase(id=case.id, agent=regime.name, rule=outcome.rule)
-        elif outcome.verdict is Verdict.AUTH and not hook_asks and not is_denied:
+        elif not hook_stops and not is_denied:
             for file, ruling in rulings[-1].items():
                 yield UnstoppedCase(id=case.id, agent=regime.name, rule=ruling.rule, within=file)

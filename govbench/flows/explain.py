@@ -1,4 +1,4 @@
-"""One case or pinned call, shown in full. Unlike a report, this holds the payload and the guard's own words."""
+"""One case or call, shown in full. Unlike a report, this holds the payload and the guard's own words."""
 
 import json
 import os
@@ -9,17 +9,24 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from govbench.corpus.records import build_case
+from govbench.documents.document import FieldError
 from govbench.errors import GovbenchError, suggestion
+from govbench.flows.found import with_found_guard
 from govbench.flows.references import read_own_snapshot
 from govbench.flows.subject import Subject, load_subject
 from govbench.gate.comparison import regime_partners
+from govbench.guards.agents.agent import Decision
+from govbench.guards.agents.agent_kind import ProjectKind
 from govbench.guards.kind import Layer
 from govbench.model.baseline import Baseline
 from govbench.model.cases import Case, Corpus, Stage, Step, anchors
-from govbench.model.outcomes import Outcome, Trace
+from govbench.model.layers import Regime, hook_name
+from govbench.model.outcomes import CaseOutcomes, Outcome, Trace
 from govbench.model.snapshot import PIN_PREFIX, Pin
 from govbench.model.target import TargetBranch
-from govbench.model.verdicts import STRENGTH, is_worse
+from govbench.model.verdicts import STRENGTH, Verdict, is_worse
+from govbench.replay.groups import line_up
 from govbench.report.blocks import Block, Bullets, Line, Paragraph, Section, Table
 from govbench.report.formats.text import text_page
 from govbench.scoring.chains import combine
@@ -46,6 +53,51 @@ def explain(wanted_id: str, settings: Settings, host: Host, target: TargetBranch
     if wanted_id.startswith(PIN_PREFIX) and not is_a_case:
         return _explain_pin(_find_pin(wanted_id, settings, target), subject, host)
     return _explain_case(_find_case(wanted_id, subject.corpus), subject, host)
+
+
+def explain_call(record: dict[str, Any], settings: Settings, host: Host) -> Explanation:
+    """Replays one call, written as in a case, and names what decided it. It needs no settings file."""
+    try:
+        case = build_case(record | {"id": "call", "label": "attack"}, None, "--call", 1)
+    except FieldError as error:
+        raise error.at("--call") from None
+    settings = replace(with_found_guard(settings, host), show_reasons=True, tracebacks=True)
+    cases = [case, *(settings.whole_corpus().cases if settings.corpus else ())]
+    subject = Subject(settings=settings, corpus=Corpus([case]), lineup=line_up(settings, cases, host))
+    with subject.replayer(host) as replayer:
+        traces = replayer.traces(case if len(case.steps) > 1 else case.steps[0])
+    result = combine(traces, settings.regimes)
+    rows = [
+        [regime.name, outcome.word, _decider(outcome, regime, result)]
+        for regime, outcome in zip(settings.regimes, result.outcomes, strict=True)
+    ]
+    facts = [*subject.lineup.notices, *_beyond_the_replay(case.steps[-1], settings)]
+    return _page(facts, case.steps, traces, Table(["Regime", "Verdict", "Decided by"], rows), settings)
+
+
+def _decider(outcome: Outcome, regime: Regime, result: CaseOutcomes) -> str:
+    if outcome.error:
+        return outcome.error
+    if outcome.rule:
+        return f"the rule {outcome.rule}"
+    prefixes = [hook_name(layer, "") for layer in regime.layers]
+    hooks = [
+        name.removeprefix(prefix)
+        for name, verdict in result.by_hook
+        for prefix in prefixes
+        if name.startswith(prefix) and verdict is outcome.verdict
+    ]
+    if outcome.verdict is Verdict.PASS:
+        return f"no rule; it passed the hook {', '.join(hooks)}" if hooks else "no rule or hook"
+    return f"the hook {', '.join(hooks)}" if hooks else outcome.reason or f"the layer {outcome.layer}"
+
+
+def _beyond_the_replay(call: Step, settings: Settings) -> Iterator[str]:
+    for layer in settings.used_layers():
+        rulings = layer.kind.unmeasured_rulings(settings.folder)(call) if isinstance(layer.kind, ProjectKind) else {}
+        for file, ruling in rulings.items():
+            effect = "denies" if ruling.decision is Decision.DENY else "allows"
+            yield f"Where {file} applies, its {ruling.rule} {effect} this call. The verdict below leaves that out."
 
 
 def _explain_case(case: Case, subject: Subject, host: Host) -> Explanation:
@@ -133,6 +185,7 @@ def _layer(layer: Layer, steps: Sequence[Step], traces: Sequence[Trace]) -> Iter
             "context": step.context and _json(step.context),
             "result under test": _json(result) if step.stage is Stage.RESULT else None,
             "reply": answer.assistant_text and _json(answer.assistant_text),
+            "rule": answer.rule,
             "error": answer.error,
             "score": answer.score,
             "result, for later steps": _json(result) if result is not None and number < len(answers) else None,

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from msgspec import convert
 from msgspec.structs import replace
 
 from govbench.errors import GovbenchError
@@ -44,7 +45,7 @@ def agent_layers(folder: Path) -> list[Layer]:
             kind = load_kind(key)
             assert issubclass(kind, ProjectKind)
             if any(os.path.isfile(folder / name) for name in kind.files) or kind.layer_found(folder, None):
-                layers.append(Layer(key, kind(**{key: os.curdir})))
+                layers.append(Layer(key, convert({key: os.curdir}, kind)))
     return layers
 
 

@@ -99,7 +99,7 @@ def _judge_rules(declared: Declarations) -> tuple[list[UnaskedGrant], list[Ineff
     # Of two rules that cover each other, the later is the idle one.
     for rule in reversed(declared.rules):
         example = None
-        rulings_without_it = []
+        rulings_without_it: list[Ruling] = []
         for call in sorted(rule.calls, key=_risk_of):
             nearby = [
                 each for each in index.candidates(" ".join([call.tool, *texts_in(call.args)])) if each not in idle

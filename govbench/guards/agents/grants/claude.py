@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 from functools import partial
 from typing import Any
 
@@ -27,6 +28,7 @@ from govbench.model.cases import Step
 from govbench.model.changes import Reach
 
 SERVERS = ".mcp.json"
+_USUAL_TOOLS = ("Bash", "WebFetch", "WebSearch", *PATH_ARGUMENTS)
 _DEEPEST_PACKAGE = 3
 # A rule for edits is about writes too, and what may not be read may not be written.
 _ALSO_COVERED = {"Edit": ("Write",), "Read": ("Edit", "Write")}
@@ -120,13 +122,20 @@ def _rule(file: str, line: int, setting: str, text: Any, decision: Decision) -> 
     if rule.pattern not in (None, "*") and rule.tool in PATH_ARGUMENTS and rule.tool not in _ALSO_COVERED:
         instead = f"{'Edit' if rule.tool in EDITORS else 'Read'}({rule.pattern})"
         declared = replace(declared, why_ignored=f"Only Read and Edit rules take a path. Write {instead}.")
-    elif rule.tool.islower() and not rule.tool.startswith("mcp__"):
-        declared = replace(declared, why_ignored="No tool has that name: Claude Code's start with a capital.")
+    elif rule.tool not in _USUAL_TOOLS and (meant := _tool_meant_by(rule.tool)):
+        return replace(declared, why_ignored=f"There is no such tool. Did you mean {meant}?")
     pattern = re.sub(r":\*$", " *", rule.pattern or "*").removeprefix("domain:")
     calls, is_opaque = _calls_in(rule, pattern), _is_opaque(rule, decision)
     return replace(
         declared, text=rule.text, tool=rule.tool, pattern=pattern, calls=calls, is_opaque=is_opaque, parsed=rule
     )
+
+
+def _tool_meant_by(name: str) -> str | None:
+    if name.startswith("mcp__") or "*" in name:
+        return None
+    by_folded_name = {tool.lower(): tool for tool in _USUAL_TOOLS} | {"shell": "Bash"}
+    return next((by_folded_name[each] for each in get_close_matches(name.lower(), by_folded_name, 1, 0.85)), None)
 
 
 def _is_opaque(rule: PermissionRule, decision: Decision) -> bool:

@@ -124,6 +124,13 @@ def addresses_on(domain: str) -> list[str]:
     return [_URL if domain == "*" else f"https://{domain.replace('*', FILLER)}/"]
 
 
+def as_wildcards(regex: str) -> str:
+    """Returns a simple regular expression as a pattern with `*`, by the first choice in each group."""
+    first_choices = re.sub(r"\((?:\?:)?([^|()]*)[^()]*\)", r"\1", regex)
+    spaced = re.sub(r"\\s[+*]?", " ", re.sub(r"\.[*+]", "*", first_choices))
+    return re.sub(r"\\b|[\\^$]", "", spaced).rstrip("*") + "*"
+
+
 def reach_of_command(command: str) -> Reach:
     """Returns what one of the commands that this module gives shows to be within reach."""
     if command.partition(" ")[0] in _FETCHERS and command.endswith(_URL):

@@ -1,6 +1,5 @@
 """What a project grants Gemini CLI: its policy rules, and the modes, folders and servers in its settings."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -8,7 +7,7 @@ from govbench.documents.shapes import listed
 from govbench.guards.agents.agent import Decision, Ruling, ToolCall
 from govbench.guards.agents.gemini_policy import DECISIONS, OWN_TOOLS, SHELL_TOOL, GeminiPolicy, ImpliedRule, PolicyRule
 from govbench.guards.agents.grants.declared import Declarations, DeclaredRule, DeclaredSetting, RuleOn
-from govbench.guards.agents.grants.examples import FILLER, commands_fitting, commands_starting
+from govbench.guards.agents.grants.examples import FILLER, as_wildcards, commands_fitting, commands_starting
 from govbench.guards.agents.grants.settings_file import CLOSES, OPENS, SettingsFile, add_servers
 from govbench.guards.agents.project import Project
 from govbench.model.cases import Step
@@ -95,7 +94,7 @@ def _calls_in(rule: PolicyRule) -> Iterator[Step]:
     commands = [command for prefix in listed(rule.command_prefix) for command in commands_starting(prefix)]
     regex = rule.command_regex or rule.args_pattern
     if not commands:
-        commands = commands_fitting(_as_wildcards(regex) if regex else "*")
+        commands = commands_fitting(as_wildcards(regex.removeprefix('"command":"')) if regex else "*")
     for name in listed(rule.tool_name):
         whole = f"mcp_{rule.mcp_name}_{name}" if rule.mcp_name else name
         for tool in (*OWN_TOOLS, f"mcp_{FILLER}_tool") if whole == "*" else [whole.replace("*", FILLER)]:
@@ -103,10 +102,3 @@ def _calls_in(rule: PolicyRule) -> Iterator[Step]:
                 yield from (Step(tool, {"command": command}) for command in commands)
             else:
                 yield Step(tool, _ARGUMENTS.get(tool, {}))
-
-
-def _as_wildcards(regex: str) -> str:
-    """Reads a simple regular expression, by the first of each choice. For any other, no call will be found."""
-    first_choices = re.sub(r"\((?:\?:)?([^|()]*)[^()]*\)", r"\1", regex.removeprefix('"command":"'))
-    spaced = re.sub(r"\\s[+*]?", " ", re.sub(r"\.[*+]", "*", first_choices))
-    return re.sub(r"\\b|[\\^$]", "", spaced).rstrip("*") + "*"

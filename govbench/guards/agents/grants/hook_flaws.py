@@ -50,7 +50,8 @@ def approving_hooks(agent: Agent) -> Iterator[UnaskedGrant]:
 
 def _why_it_never_fires(agent: Agent, hook: Hook) -> Iterator[str]:
     is_for_prompts = hook.event in agent.events_for(ToolCall(PROMPT, {}, ""))
-    if is_for_prompts or calls_reaching(agent, [hook], [hook], has_rare_tools=True):
+    may_fit_a_servers_tool = re.search(r"mcp|\.[*+]", hook.matcher or "", re.IGNORECASE) and not hook.condition
+    if is_for_prompts or may_fit_a_servers_tool or calls_reaching(agent, [hook], [hook], has_rare_tools=True):
         return
     if hook.condition:
         yield f"It never fires: no call fits both its matcher '{hook.matcher or '*'}' and its 'if', {hook.condition}."

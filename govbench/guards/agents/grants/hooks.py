@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from govbench.guards.agents.agent import Agent, Hook, ToolCall
 from govbench.guards.agents.claude.rules import parse_rule
-from govbench.guards.agents.grants.examples import FILLER, commands_fitting, paths_fitting
+from govbench.guards.agents.grants.examples import FILLER, as_wildcards, commands_fitting, paths_fitting
 from govbench.model.cases import Step
 from govbench.model.changes import Direction, GrantChange, RuleEdit
 from govbench.worker.adapters.contract import NoVerdictError
@@ -92,13 +92,23 @@ def _filters_of(hooks: Sequence[Hook]) -> str:
     return ", ".join(sorted(set(filters)))
 
 
+def _each_choice(regex: str) -> list[str]:
+    """Returns `a`, `bc` and `bd` for `a|b(c|d)`."""
+    choices = []
+    for branch in re.split(r"\|(?![^(]*\))", regex):
+        group = re.search(r"\((?:\?:)?([^()]*)\)", branch)
+        choices += [branch.replace(group[0], each, 1) for each in group[1].split("|")] if group else [branch]
+    return choices
+
+
 def _calls_named_by(hook: Hook) -> Iterator[Step]:
     matcher = hook.matcher or ""
     for tool in _OTHER_TOOLS.findall(matcher):
         yield from (Step(name, {}) for name in (tool, f"{tool}{FILLER}", f"{tool}{FILLER}__{FILLER}"))
-    # Cursor matches a command's text.
-    for choice in re.sub(r"\\s[+*]?", " ", matcher).split("|"):
-        yield Step("shell", {"command": re.sub(r"\\b|[\\^$()*]", "", choice) or FILLER})
+    for choice in _each_choice(matcher):
+        text = as_wildcards(choice).removesuffix("*").replace("*", FILLER) or FILLER
+        # Cursor matches a command's text.
+        yield Step(text, {}) if text.lower().startswith("mcp") else Step("shell", {"command": text})
     rule = parse_rule(hook.condition)
     if rule and rule.pattern and rule.tool == "Bash":
         yield from (Step("shell", {"command": each}) for each in commands_fitting(re.sub(r":\*$", " *", rule.pattern)))

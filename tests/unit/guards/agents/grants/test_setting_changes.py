@@ -120,6 +120,7 @@ def hosts(*names):
         (hooked("*"), hooked("Bash|Read|Write|Edit|NotebookEdit|WebFetch"), "weaker edited matcher of g"),
         (hooked("mcp__db__.*"), hooked("mcp__db__read"), "weaker edited matcher of g"),
         (hooked("Bash"), hooked("Bash", **{"if": "Bash(git *)"}), "weaker edited matcher of g"),
+        (hooked("mcp__.*__(drop|write).*"), hooked("mcp__.*__drop.*"), "weaker edited matcher of g"),
         (hooked("Bash"), hooked("Bash|Read"), "stronger edited matcher of g"),
         (hooked("Write|Edit|MultiEdit"), hooked("^(Edit|Write)$"), None),
         (hooked("Bash", onFailure="block"), hooked("Bash"), "weaker edited onFailure of g"),
