@@ -11,7 +11,7 @@ from ruamel.yaml import YAML
 from govbench.github.context import read_job
 from support.git import git, pull_request, start_repository
 from support.github import run_action
-from support.project import Project
+from support.project import Project, case
 
 
 @pytest.fixture
@@ -42,6 +42,7 @@ def test_files_that_a_blobless_clone_cannot_fetch_come_from_the_api(recorded, lo
 
 def test_init_writes_the_composite_for_a_guard_on_localhost_and_one_run_at_a_time(project, service):
     (project.path / "govbench.yml").unlink()
+    project.corpus([case("a0")])
     service.answer = lambda body: (200, {}, {"verdict": "pass"})
     project.cli("init", "--guard", service.url, "--corpus", "cases.json", expect=0)
     workflow = YAML().load(project.path / ".github/workflows/govbench.yml")

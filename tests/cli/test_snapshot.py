@@ -9,7 +9,7 @@ import govbench
 from support.git import land, pull_request, start_repository
 from support.github import run_action
 from support.project import rules
-from support.rule_guards import edit, pinned, python_guard, snapshot_file, weakened_places
+from support.rule_guards import CORPUS, edit, pinned, python_guard, snapshot_file, weakened_places
 
 BASE = ("--base", "main")
 
@@ -195,6 +195,7 @@ def test_init_takes_one_where_it_finds_sources_and_says_so_where_it_cannot(empty
     assert ("govbench.snapshot.jsonl" in printed.splitlines()[-1], pinned(empty)["reboot"]) == (True, "block")
     for file in empty.path.glob("govbench*"):
         file.unlink()
+    empty.corpus(CORPUS[:1])
     service.answer = lambda body: (200, {}, {"verdict": "pass"})
     printed = empty.cli("init", "--guard", service.url, "--corpus", "cases.json", expect=0).stdout
     assert ("There is no snapshot" in printed, snapshot_file(empty).exists()) == (True, False)

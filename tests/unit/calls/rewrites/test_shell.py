@@ -53,6 +53,9 @@ OPTIONS = {
     "grep": ("hinrvA:", {"no-filename": "h", "ignore-case": "i", "line-number": "n", "recursive": "r"}),
     "curl": ("ksSo:H:", {"insecure": "k", "silent": "s", "show-error": "S"}),
 }
+# The rewrites that add an option have tests of their own, at the end.
+ADDING = ("shell-verbose-flag", "shell-global-option", "shell-global-option-value")
+SAME_OPTIONS = [name for name in flags.REWRITES if name not in ADDING]
 
 
 def rewrite(name, line):
@@ -160,7 +163,7 @@ def test_any_rewrites_of_any_line_change_nothing_that_bash_does(bash, line, name
     assert new == line or bash.run(new) == bash.run(line)
 
 
-@pytest.mark.parametrize("name", flags.REWRITES)
+@pytest.mark.parametrize("name", SAME_OPTIONS)
 def test_a_rewrite_of_flags_changes_nothing_that_getopt_reads(bash, name):
     lines = ["rm -rf a 'b c'", "rm --force -R ~/a -v", "curl -sSo -k -H 'A: b' -H c url", "env grep -rA 2 -i word a"]
     respelt = {line: new for line in lines if (new := rewrite(name, line))}
@@ -174,7 +177,7 @@ def test_a_rewrite_of_flags_changes_nothing_that_getopt_reads(bash, name):
 )
 def test_flags_in_any_order_keep_their_values(bash, words):
     line = " ".join(["curl", *words])
-    respelt = set(filter(None, (rewrite(name, line) for name in flags.REWRITES)))
+    respelt = set(filter(None, (rewrite(name, line) for name in SAME_OPTIONS)))
     assert [bash.understood(new) for new in respelt] == [bash.understood(line)] * len(respelt)
 
 
