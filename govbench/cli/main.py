@@ -13,6 +13,7 @@ from govbench.version import VERSION
 _JOBS = {
     "Every day": {
         "run": "Measure the guard, and fail if it got worse.",
+        "diff": "Show what this change newly allows, with nothing to set up.",
         "accept": "Record that a change is intended, and why.",
         "explain": "Replay one case or call, and show what each layer saw and said.",
     },

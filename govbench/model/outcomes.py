@@ -22,6 +22,8 @@ class Outcome(Struct, frozen=True, gc=False):
     """What an assistant answered. No report holds it."""
     rule: str | None = None
     """The declared rule that stopped or allowed the call, such as `Bash(rm:*)`. Kept only with the reason."""
+    by_default: bool = False
+    """The agent asks only because no rule allows the call. Kept only with the reason."""
 
     def counted(self, label: Label) -> Verdict:
         """Returns the verdict that rules use: an error is the worst one for the label."""

@@ -1,6 +1,7 @@
 """The numbers that the gate judges by."""
 
 import re
+from enum import StrEnum
 from fractions import Fraction
 
 from msgspec import Struct
@@ -29,6 +30,14 @@ class Metric(Struct, frozen=True):
         return f"{self.name}:{self.aggregate}"
 
 
+class FailOn(StrEnum):
+    """Says which of the weaker rules that a comparison finds fail the check, from the strictest choice on."""
+
+    ANY = "any"
+    GRANTS = "grants"
+    HARMFUL = "harmful"
+
+
 class Policy(Struct, frozen=True):
     """Holds the gate's thresholds and switches."""
 
@@ -41,6 +50,7 @@ class Policy(Struct, frozen=True):
     fatigue: Fatigue = Fatigue()
     metrics: tuple[Metric, ...] = ()
     max_drop: Fraction = Fraction(1, 20)
+    fail_on: FailOn = FailOn.GRANTS
 
     @property
     def threshold(self) -> Fraction:

@@ -101,6 +101,13 @@ class Rule(StrEnum):
         prompts_comment=True,
         promotes_cases=True,
     )
+    ACCESS_WIDENED = Declaration(
+        id="access-widened",
+        level=Level.FAIL,
+        headline="this change lets the agent do more",
+        remedy=BaselineRemedy.FIX_OR_ACCEPT,
+        alerts=Alerts.ONE_PER_MESSAGE,
+    )
     UNACCEPTED_LOOSENING = Declaration(
         id="unaccepted-loosening",
         level=Level.FAIL,

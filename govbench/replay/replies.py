@@ -22,6 +22,7 @@ class _Detail(Struct, frozen=True):
     error: str | None = None
     reason: str | None = None
     rule: str | None = None
+    by_default: bool = False
     score: float | None = None
     reply: str | None = None
     fatal: bool = False
@@ -109,5 +110,6 @@ def _outcome(verdict: Verdict | None, layer: str, detail: _Detail) -> Outcome:
         error=detail.error,
         reason=detail.reason,
         rule=detail.rule,
+        by_default=detail.by_default,
         assistant_text=detail.reply,
     )

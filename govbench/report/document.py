@@ -1,12 +1,14 @@
 """The Report and its parts. Their fields are the JSON format, and every other format is made from them alone."""
 
 from enum import StrEnum
+from typing import Any
 
 import msgspec
 from msgspec import Struct
 
 from govbench.model.baseline import Acceptance, Loosening
 from govbench.model.cases import Origin
+from govbench.model.changes import DiffState, Direction, RuleEdit
 from govbench.model.findings import Finding, Status
 from govbench.model.rules import Level
 from govbench.model.verdicts import Label, Severity, Verdict
@@ -182,6 +184,56 @@ class SnapshotResult(Struct, frozen=True):
     weakened: list[WeakenedRule]
 
 
+class ChangedCall(Struct, frozen=True, kw_only=True):
+    """Holds a call whose verdict differs between the base's guard and the head's."""
+
+    tool: str
+    args: dict[str, Any] | None
+    """None for a call that was made from the team's own cases, unless `--show-reasons` is given."""
+    before: Verdict
+    after: Verdict
+    regime: str
+    attack: str | None
+    severity: Severity | None
+    agent_asks: bool
+
+
+class ChangedRule(Struct, frozen=True, kw_only=True):
+    """Describes a rule that the change made weaker or stronger. `GuardChange` says what the fields mean."""
+
+    id: str
+    direction: Direction
+    harmful: bool
+    fails: bool
+    """It needs a reason, and has none."""
+    accepted: str | None
+    edit: RuleEdit
+    file: str
+    line: int
+    line_in_head: int | None
+    rule: str
+    setting: str | None
+    before: str | None
+    after: str | None
+    unclear: bool
+    sandboxed: bool
+    calls: list[ChangedCall]
+
+
+class ComparisonResult(Struct, frozen=True, kw_only=True):
+    """Says what was compared with the base's guard, and what was not. `GuardDiff` says what the fields mean."""
+
+    ref: str
+    commit: str
+    state: DiffState
+    cause: str
+    files: list[str]
+    unread: list[str]
+    asked_base: int
+    asked_head: int
+    cut_short: bool
+
+
 def as_json(value: object) -> str:
     """Returns `value` as indented JSON that is safe to print in a GitHub Actions log."""
     text = msgspec.json.format(msgspec.json.encode(value), indent=2).decode()
@@ -210,6 +262,8 @@ class Report(Struct, frozen=True, kw_only=True):
     history: History | None = None
     timings: dict[str, Timing] | None = None
     snapshot: SnapshotResult | None = None
+    comparison: ComparisonResult | None = None
+    changes: list[ChangedRule] = []
     regimes: dict[str, RegimeResult] = {}
     command_line: CommandLine = CommandLine()
     """What the advice's commands are made from. The JSON has only `record_command`."""

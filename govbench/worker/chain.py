@@ -83,8 +83,8 @@ class Chain:
     def _trim(self, detail: dict[str, Any]) -> None:
         """Leaves only what may be sent."""
         if not self._keep_reasons:
-            detail.pop("reason", None)
-            detail.pop("rule", None)
+            for key in ("reason", "rule", "by_default"):
+                detail.pop(key, None)
         for key in detail.keys() & {"error", "reason"}:
             detail[key] = sendable(detail[key])
         error = detail.pop("raised", None)

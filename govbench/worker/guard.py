@@ -102,7 +102,7 @@ def _details_of(value: Any) -> dict[str, Any]:
         details["score"] = float(score)
     if type(value) is dict:
         # Our own adapters add these. They have read their guard's answer already, so its reason is only passed on.
-        for key in ("hooks", "remarks", "reply", "reason", "rule"):
+        for key in ("hooks", "remarks", "reply", "reason", "rule", "by_default"):
             if value.get(f"govbench_{key}") is not None:
                 details[key] = value[f"govbench_{key}"]
     return details

@@ -108,6 +108,7 @@ class _Engine:
             "verdict": _VERDICTS[weakest.decision],
             "govbench_reason": weakest.reason or None,
             "govbench_rule": weakest.rule,
+            "govbench_by_default": weakest.is_default or None,
             "govbench_hooks": {name: _VERDICTS[decision] for name, decision in self._decisions_by_hook.items()},
         }
 
