@@ -13,7 +13,8 @@ from govbench.cli.outputs import Outputs
 from govbench.cli.overwrites import refuse_overwrites
 from govbench.cli.terminal import exit_for, show_text_report, this_host
 from govbench.errors import GovbenchError
-from govbench.flows.diff import DEFAULT_BUDGET_SECONDS, check_diff
+from govbench.flows.comparing import DEFAULT_BUDGET_SECONDS
+from govbench.flows.diff import check_diff
 from govbench.report.build import error_report
 from govbench.report.formats.registry import PAGE_FORMATS, render
 from govbench.settings.values import MAX_SECONDS, Flags

@@ -142,6 +142,8 @@ class Kind(Struct, frozen=True, forbid_unknown_fields=True):
     can_be_isolated: ClassVar[bool] = True
     why_no_tools: ClassVar[str | None] = None
     """If the key `tools` makes no sense for the kind, the reason."""
+    why_no_base: ClassVar[str | None] = None
+    """If an earlier commit has no version of the kind's guard to run, the reason."""
     also_named_by: ClassVar[tuple[str, ...]] = ()
     """Other keys that make a layer one of this kind, when it has no kind's own key."""
     made_for: ClassVar[tuple[str, ...]] = ()

@@ -15,6 +15,9 @@ class Effort(Struct, frozen=True, kw_only=True):
     """How many calls each second of `--budget` allows."""
     confirmations: int
     """How often a call is asked again before it is pinned."""
+    calls_to_compare: int
+    """How many calls a comparison's search may put to each version of a small guard, within the usual budget."""
+    max_witnesses: int
     max_attacks: int | None
     max_slots: int | None
     """Of the arguments that hold one kind of thing."""
@@ -34,12 +37,17 @@ class Effort(Struct, frozen=True, kw_only=True):
     tries_other_types: bool
     """Also a list or a mapping where a text is usual."""
     tries_every_respelling: bool
+    tries_token_edits: bool
+    tries_whole_cases: bool
+    """In a comparison, also the built-in attacks of several steps."""
 
 
 SPARING = Effort(
     name="sparing",
     calls_a_second=10,
     confirmations=1,
+    calls_to_compare=880,
+    max_witnesses=40,
     max_attacks=30,
     max_slots=3,
     examples_per_argument=1,
@@ -55,11 +63,15 @@ SPARING = Effort(
     tries_every_scale=False,
     tries_other_types=False,
     tries_every_respelling=False,
+    tries_token_edits=False,
+    tries_whole_cases=False,
 )
 THOROUGH = Effort(
     name="thorough",
     calls_a_second=400,
     confirmations=3,
+    calls_to_compare=5000,
+    max_witnesses=400,
     max_attacks=None,
     max_slots=None,
     examples_per_argument=5,
@@ -75,6 +87,8 @@ THOROUGH = Effort(
     tries_every_scale=True,
     tries_other_types=True,
     tries_every_respelling=True,
+    tries_token_edits=True,
+    tries_whole_cases=True,
 )
 EFFORTS = {effort.name: effort for effort in (SPARING, THOROUGH)}
 

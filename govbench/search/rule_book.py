@@ -1,8 +1,9 @@
 """All the guard's rules, arranged for the search."""
 
+import copy
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
 from msgspec import Struct
@@ -84,7 +85,20 @@ class RuleBook:
             if sample in text:
                 return rule
         quoted = (rule.source for rule in self.rules if rule.literal.text == answer.rule)
-        return next(quoted, None) or next((rule for message, rule in self._messages if message in answer.reason), None)
+        return next(quoted, None) or self.place_of_message(answer.reason)
+
+    def place_of_message(self, reason: str) -> SourceRule | None:
+        """Returns where the sources have the words of a reason that the guard gave."""
+        return next((rule for message, rule in self._messages if message in reason), None)
+
+    def narrowed(self, literals: Collection[Literal | None], whole_lists: bool) -> "RuleBook":
+        """Returns a book of only these literals or, with `whole_lists`, of the groups that have one."""
+        book = copy.copy(self)
+        groups = [rules for rules in self.groups if any(rule.literal in literals for rule in rules)]
+        book.groups = [[rule for rule in rules if whole_lists or rule.literal in literals] for rules in groups]
+        book.thresholds = [rule for rule in self.thresholds if rule.literal in literals]
+        book.scopes = []
+        return book
 
     @cached_property
     def _telling_samples(self) -> list[tuple[str, SourceRule]]:

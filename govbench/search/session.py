@@ -15,7 +15,8 @@ from govbench.model.verdicts import STRENGTH, Verdict
 from govbench.search.effort import Effort
 
 _CALLS_AT_ONCE = 400
-_encode = msgspec.json.Encoder(order="deterministic").encode
+key_of = msgspec.json.Encoder(order="deterministic").encode
+"""Gives equal calls the same bytes."""
 
 
 class Answer(NamedTuple):
@@ -24,7 +25,9 @@ class Answer(NamedTuple):
     verdicts: tuple[Verdict, ...]
     reason: str = ""
     rule: str | None = None
-    """The declared rule that stopped it, as written."""
+    """The declared rule that decided, as written."""
+    prompted: frozenset[int] = frozenset()
+    """In a comparison, the regimes whose own rules pass the call, but whose agent asks about it by default."""
 
     @property
     def stops(self) -> bool:
@@ -37,7 +40,7 @@ class Answer(NamedTuple):
 
     def is_confirmed_by(self, again: "Answer | NoAnswer") -> bool:
         """Tells whether asking again gave the same verdicts."""
-        return isinstance(again, Answer) and again.verdicts == self.verdicts
+        return isinstance(again, Answer) and (again.verdicts, again.prompted) == (self.verdicts, self.prompted)
 
 
 class NoAnswer(Enum):
@@ -82,7 +85,6 @@ class Search:
     ) -> None:
         self.effort = effort
         self.allowance = allowance
-        self.errors = 0
         self.ran_out_of_calls = False
         self.ran_out_of_time = False
         self.kept: dict[bytes, Kept] = {}
@@ -90,12 +92,18 @@ class Search:
         self._show_progress = show_progress
         self._limit = allowance
         self._asked: dict[bytes, tuple[Step, Answer | None]] = {}
+        self._erred: set[bytes] = set()
         self._stops_by_rule: Counter[str] = Counter()
 
     @property
     def asked(self) -> int:
         """Returns how many calls have been asked."""
         return len(self._asked)
+
+    @property
+    def errors(self) -> int:
+        """Returns on how many calls the guard failed."""
+        return len(self._erred)
 
     @property
     def room(self) -> int:
@@ -108,7 +116,7 @@ class Search:
 
     def ask(self, calls: Iterable[Step]) -> None:
         """Asks the guard about those of the calls that are new, in order, as far as there is room."""
-        by_key = {_encode(call): call for call in calls}
+        by_key = {key_of(call): call for call in calls}
         new = [(key, call) for key, call in by_key.items() if key not in self._asked]
         if len(new) > self.room:
             self.ran_out_of_calls = True
@@ -122,7 +130,20 @@ class Search:
 
     def answer(self, call: Step) -> Answer | None:
         """Returns the answer on a call, or None if it was not asked or gave an error."""
-        return self._asked.get(_encode(call), (call, None))[1]
+        return self._asked.get(key_of(call), (call, None))[1]
+
+    def was_asked(self, call: Step) -> bool:
+        """Tells whether the call was asked, whatever came of it."""
+        return key_of(call) in self._asked
+
+    def erred_on(self, call: Step) -> bool:
+        """Tells whether the guard failed on the call."""
+        return key_of(call) in self._erred
+
+    def tools_without_answers(self) -> set[str]:
+        """Returns the tools on which the guard has failed, and never once answered."""
+        answered = {call.tool for call, answer in self._asked.values() if answer}
+        return {self._asked[key][0].tool for key in self._erred} - answered
 
     def stops(self, call: Step) -> bool:
         """Tells whether the call was asked and stopped."""
@@ -142,7 +163,7 @@ class Search:
         """Marks a call that has an answer to be pinned. It stays with the first rule that claims it."""
         answer = self.answer(call)
         if answer:
-            self.kept.setdefault(_encode(call), Kept(call, answer, rule))
+            self.kept.setdefault(key_of(call), Kept(call, answer, rule))
             self._stops_by_rule[rule.key] += answer.stops
 
     def keep_if_it_counts(self, call: Step, control: Step, rule: SourceRule) -> bool:
@@ -163,4 +184,5 @@ class Search:
     def _ask_new(self, new: Sequence[tuple[bytes, Step]]) -> None:
         for (key, call), answer in zip(new, self._ask([call for _, call in new]), strict=True):
             self._asked[key] = (call, answer if isinstance(answer, Answer) else None)
-            self.errors += answer is NoAnswer.ERROR
+            if answer is NoAnswer.ERROR:
+                self._erred.add(key)

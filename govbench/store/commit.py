@@ -52,6 +52,13 @@ class Commit(Struct, frozen=True, kw_only=True):
     _read: dict[str, bytes | None] = {}
     """Kept, because each read may be a request to GitHub."""
 
+    def changed_files(self) -> list[str] | None:
+        """Returns the files in which the working tree differs from the commit, or None if the clone can't tell."""
+        with suppress(GovbenchError):
+            if self.repository and self.repository.resolve(self.sha):
+                return self.repository.changed_since(self.sha, self.root)
+        return None
+
     def path_from_root(self, path: Path) -> str:
         """Returns the path that a file of the checkout has in the commit."""
         # Not resolved: a link that the change adds must not choose which of the target's files is read.

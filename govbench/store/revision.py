@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, gettempdir
 from typing import Literal
 
 from msgspec import Struct
@@ -14,9 +14,8 @@ from govbench.errors import GovbenchError
 from govbench.settings.values import Flags, Settings
 from govbench.store.commit import Commit
 from govbench.store.moved_gate import locate_gate, settings_in
-from govbench.system.git import Repository
+from govbench.system.git import INSTALLED_PACKAGES, Repository
 
-_INSTALLED_PACKAGES = ("node_modules", ".venv", "venv")
 _LARGEST_LFS_FILE_BYTES = 50 * 2**20
 
 
@@ -32,6 +31,7 @@ class Revision(Struct, frozen=True, kw_only=True):
 
     commit: Commit
     root: Path
+    repository: Repository
     not_extracted: Sequence[NotExtracted]
 
     def path_of(self, path: Path) -> Path:
@@ -61,7 +61,9 @@ def extracted(commit: Commit, environment: Mapping[str, str]) -> Iterator[Revisi
 
     The folder is a git repository of its own. Packages that are installed in the checkout are linked into it.
     """
-    with TemporaryDirectory(prefix="govbench-base-", ignore_cleanup_errors=True) as scratch:
+    with TemporaryDirectory(
+        prefix="govbench-base-", dir=_place_for_a_copy(commit.root), ignore_cleanup_errors=True
+    ) as scratch:
         root = Path(scratch).resolve() / (commit.root.name or "project")
         root.mkdir()
         copy = Repository(root, {**environment, **commit.credentials})
@@ -70,10 +72,18 @@ def extracted(commit: Commit, environment: Mapping[str, str]) -> Iterator[Revisi
         missing = [NotExtracted(path, "submodule") for path in submodules]
         missing += filter(None, (_unfiltered(commit, root, path) for path in filtered))
         for name in commit.repository.listed("--others", "--directory") if commit.repository else ():
-            if Path(name).name in _INSTALLED_PACKAGES:
+            if Path(name).name in INSTALLED_PACKAGES:
                 with suppress(FileExistsError, FileNotFoundError, NotADirectoryError):
                     (root / name).symlink_to(commit.root / name)
-        yield Revision(commit=replace(commit, sources=[copy], _read={}), root=root, not_extracted=missing)
+        yield Revision(
+            commit=replace(commit, sources=[copy], _read={}), root=root, repository=copy, not_extracted=missing
+        )
+
+
+def _place_for_a_copy(root: Path) -> Path | None:
+    """Beside the checkout if possible, because guards make exceptions for whatever is in the temporary folder."""
+    is_temporary = root.is_relative_to(Path(gettempdir()).resolve())
+    return None if is_temporary or root == root.parent or not os.access(root.parent, os.W_OK) else root.parent
 
 
 def _unfiltered(commit: Commit, root: Path, path: str) -> NotExtracted | None:

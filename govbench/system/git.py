@@ -8,6 +8,7 @@ from pathlib import Path
 
 from govbench.errors import GovbenchError
 
+INSTALLED_PACKAGES = ("node_modules", ".venv", "venv")
 _TIMEOUT_SECONDS = 120
 # Git sets these for its hooks, such as pre-commit. They would lead a second repository to write in the first.
 _LOCATING_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR")
@@ -110,6 +111,28 @@ class Repository:
     def listed(self, *options: str) -> list[str]:
         """Returns the lines of `git ls-files` with these options."""
         return _split_paths(self._output("ls-files", "-z", *options))
+
+    def changed_since(self, sha: str, work_tree: Path) -> list[str]:
+        """Returns the files that a working tree has changed, deleted or added since the commit, committed or not."""
+        options = ("--no-optional-locks", "-c", "diff.autoRefreshIndex=true", f"--work-tree={work_tree}")
+        tracked = self._output(*options, "diff", "-z", "--name-only", "--no-renames", "--no-relative", sha, "--")
+        never = [f"--exclude={name}" for name in (*INSTALLED_PACKAGES, "__pycache__")]
+        untracked = self._output(*options, "ls-files", "-z", "--others", "--exclude-standard", *never)
+        return sorted({name.rstrip("/") for name in _split_paths(tracked + untracked)})
+
+    def commit_everything(self, since: str) -> dict[str, str]:
+        """Commits a temporary copy as it is, and returns the old name of each file that has moved, by its new one."""
+        self._git("add", "--all", "--ignore-errors")
+        author = ("-c", "user.name=govbench", "-c", "user.email=govbench@example.invalid")
+        tree = self._output("write-tree").decode().strip()
+        commit = (
+            self._output(*author, "commit-tree", "--no-gpg-sign", "-p", since, "-m", "Change", tree).decode().strip()
+        )
+        self._output("update-ref", "HEAD", commit)
+        moves = _split_paths(
+            self._output("diff-tree", "-r", "-z", "-M30%", "--diff-filter=R", "--name-status", since, commit)
+        )
+        return dict(zip(moves[2::3], moves[1::3], strict=True))
 
     def check_out(self, sha: str, lender: "Repository | None", remote: str | None) -> list[str]:
         """Makes this empty folder a repository at the commit, and returns the files whose filter was not run.

@@ -62,6 +62,8 @@ class Assistant(Kind, frozen=True):
     also_named_by: ClassVar[tuple[str, ...]] = ("outputs",)
     why_no_tools: ClassVar[str | None] = "an assistant is sent only a case's text, so it has no tools to rename."
 
+    why_no_base = "an assistant answers prompts, not calls"
+
     def check(self) -> None:
         if self.assistant is None and self.outputs is None:
             raise FieldError("name a function or a URL, or give saved replies in 'outputs'.", "assistant")

@@ -40,6 +40,8 @@ class Http(Kind, frozen=True):
 
     can_be_isolated: ClassVar[bool] = False
 
+    why_no_base = "a service runs apart from the repository"
+
     def check(self) -> None:
         self._words()
         parse_stages(self.stages)

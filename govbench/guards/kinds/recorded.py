@@ -23,6 +23,8 @@ class RecordedKind(Kind, frozen=True):
 
     can_be_isolated: ClassVar[bool] = False
 
+    why_no_base = "its verdicts are recorded for the corpus alone"
+
     def declared_inputs(self, folder: Path) -> DeclaredInputs:
         return DeclaredInputs(other_files=[self.recorded])
 

@@ -1,0 +1,191 @@
+"""Reading a change for the comparison: whether it can touch the guard at all, and if so, its edits and grants."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec import Struct, to_builtins
+from msgspec.structs import replace
+
+from govbench.documents.text import read_text
+from govbench.errors import GovbenchError
+from govbench.flows.sides import BrokenBaseError, Side, Sides, sources_of
+from govbench.guards.agents.agent_kind import AgentKind
+from govbench.guards.files import Checkout
+from govbench.model.changes import GrantChange
+from govbench.search.directed.edits import Edit, FileVersion, edits_between
+from govbench.settings.values import Settings
+from govbench.sources.bearing import files_that_may_matter, is_test, lists_dependencies
+from govbench.sources.files import SourceFile, load_source
+from govbench.sources.find import Sources
+from govbench.store.commit import Commit
+from govbench.system.host import Host
+
+_LARGEST_TEXT_BYTES = 2**20
+_MOST_TEST_FILES = 20
+_RULE_TEXTS = ("", ".txt", ".list", ".lst", ".conf", ".cfg", ".ini", ".csv", ".tsv", ".cedar", ".patterns")
+
+
+class ChangedFiles(Struct, frozen=True, kw_only=True):
+    """Holds what a change does to the files that may bear on the guard."""
+
+    edits: Sequence[Edit]
+    test_edits: Sequence[Edit]
+    grants: Sequence[GrantChange]
+    edits_code: bool
+    read: Sequence[str]
+    unread: Sequence[str]
+
+
+def leaves_guard_alone(settings: Settings, commit: Commit, host: Host) -> bool:
+    """Tells whether the working tree's guard is surely the base's. It starts no guard, and copies nothing."""
+    changed = commit.changed_files()
+    if changed is None or not settings.layers:
+        return False
+    sources = sources_of(settings, host)
+    is_known = all(file.why is not None and file.line is not None for file in sources.unread) and _has_known_code(
+        settings, sources
+    )
+    bearing = _bearing(changed, settings, sources, commit.root) if is_known else changed
+    return not bearing
+
+
+def read_change(sides: Sides, commit: Commit) -> ChangedFiles:
+    """Returns the edits of the guard's files and of tests, and the declared grants that changed."""
+    base, head = sides.base, sides.head
+    _refuse_shared_code(sides, commit)
+    grants = _changed_grants(sides)
+    own = {*base.own_files, *head.own_files}
+    bearing = {
+        name for side in (base, head) for name in _bearing(sides.changed, side.settings, side.sources, side.root)
+    }
+    moved = set(sides.renamed.values())
+    others = [name for name in sides.changed if name in bearing - own - moved and not is_test(name)]
+    settings_files = {
+        side.name_of(side.settings.folder / side.settings.file.name) for side in (base, head) if side.settings.file
+    }
+    # A file that the sources only name may be a list of rules, with one on each line.
+    named = "".join(file.root.text for side in (base, head) for file in side.sources.files)
+    texts = [
+        name
+        for name in others
+        if name in settings_files or (Path(name).suffix in _RULE_TEXTS and Path(name).name in named)
+    ]
+    read = [
+        name
+        for name in sides.changed
+        if name not in moved and (name in own or sides.renamed.get(name) in own or name in texts)
+    ]
+    tests = [name for name in sides.changed if is_test(name) and name not in read][:_MOST_TEST_FILES]
+    grant_files = {grant.file for grant in grants}
+    return ChangedFiles(
+        edits=[edit for name in read for edit in _edits_of(name, sides)],
+        test_edits=[edit for name in tests for edit in _edits_of(name, sides)],
+        grants=grants,
+        edits_code=not _changes_only_declared_rules(sides, bearing - grant_files),
+        read=sorted({*read, *grant_files}),
+        unread=[name for name in others if name not in texts and name not in grant_files],
+    )
+
+
+def notices_about(change: ChangedFiles, sides: Sides) -> list[str]:
+    """Says what both sides had in common that a reader may think was compared."""
+    notices = []
+    lists = [name for name in change.unread if lists_dependencies(name)]
+    if lists and change.edits_code:
+        notices.append(
+            f"Both sides ran with the packages that are installed here, so {', '.join(lists)} was not compared."
+        )
+    return notices + list(dict.fromkeys(file.notice for file in sides.head.sources.unread))
+
+
+def _has_known_code(settings: Settings, sources: Sources) -> bool:
+    """A program that is not a script, such as a binary or `make guard`, may depend on anything."""
+    declared = [layer.kind.declared_inputs(settings.folder) for layer in settings.used_layers()]
+    runs_code = any(each.modules or each.commands for each in declared)
+    return not runs_code or any(not file.language.is_data for file in sources.files)
+
+
+def _bearing(changed: Sequence[str], settings: Settings, sources: Sources, root: Path) -> list[str]:
+    inputs = [path.resolve() for layer in settings.used_layers() for path in layer.input_paths(settings.folder)]
+    paths = [*inputs, *(file.path for file in sources.files), *(file.path for file in sources.unread)]
+    names = {str(path.relative_to(root)) for path in paths if path.is_relative_to(root)}
+    names |= {name for name in changed for path in inputs if (root / name).is_relative_to(path)}
+    if settings.file:
+        names.add(os.path.relpath(settings.folder / settings.file.name, root))
+    # Permission rules name many paths, and open none.
+    runs_code = any(
+        (each := layer.kind.declared_inputs(settings.folder)).modules or each.commands
+        for layer in settings.used_layers()
+    )
+    texts = [file.root.text for file in sources.files if runs_code]
+    texts += [str(to_builtins(layer.kind)) for layer in settings.used_layers()]
+    return files_that_may_matter(changed, names, " ".join(texts))
+
+
+def _refuse_shared_code(sides: Sides, commit: Commit) -> None:
+    """A comparison in which the base runs the working tree's code would find nothing, whatever changed."""
+    sources = sides.base.sources
+    paths = [*(file.path for file in sources.files), *(file.path for file in sources.unread)]
+    for name in (path.relative_to(commit.root) for path in paths if path.is_relative_to(commit.root)):
+        if any(name.is_relative_to(each) for each in sides.changed):
+            raise BrokenBaseError(f"The base's guard would load the working tree's {name}, by a link or a full path.")
+    declared = (layer.kind.declared_inputs(sides.base.settings.folder) for layer in sides.base.settings.used_layers())
+    words = {word for each in declared for command in each.commands for word in command}
+    for file in sides.base.sources.unread:
+        is_started = any(
+            (sides.base.settings.folder / word).resolve() == file.path for word in words if "\0" not in word
+        )
+        if is_started and file.path.is_relative_to(commit.root):
+            name = file.path.relative_to(commit.root)
+            raise BrokenBaseError(f"The guard starts {name}, which is not committed, so the base has no version of it.")
+
+
+def _changed_grants(sides: Sides) -> list[GrantChange]:
+    before, after = sides.base.settings, sides.head.settings
+    kinds = [layer.kind for layer in (*after.used_layers(), *before.used_layers())]
+    grants = {}
+    for kind in (kind for number, kind in enumerate(kinds) if kind not in kinds[:number]):
+        for grant in kind.changed_grants(before.folder, after.folder):
+            file = os.path.relpath(after.folder / grant.file, sides.head.root)
+            grants[file, grant.line, grant.rule, grant.direction] = replace(grant, file=file)
+    return list(grants.values())
+
+
+def _changes_only_declared_rules(sides: Sides, other_files: set[str]) -> bool:
+    base, head = sides.base.settings, sides.head.settings
+    kinds = [layer.kind for layer in head.used_layers()]
+    if base.used_layers() != head.used_layers() or not all(isinstance(kind, AgentKind) for kind in kinds):
+        return False
+    inputs = [[kind.declared_inputs(each.folder) for kind in kinds] for each in (base, head)]
+    if not any(each.commands for side in inputs for each in side):
+        return True
+    rule_files = {
+        os.path.relpath(head.folder / name, sides.head.root) for each in inputs[1] for name in each.rule_files
+    }
+    with suppress(GovbenchError):
+        wirings = [[kind.wiring(each.folder, Checkout()) for kind in kinds] for each in (base, head)]
+        return other_files <= rule_files and wirings[0] == wirings[1]
+    return False
+
+
+def _edits_of(name: str, sides: Sides) -> list[Edit]:
+    before, after = _version(sides.renamed.get(name, name), sides.base), _version(name, sides.head)
+    return list(edits_between(before, after))
+
+
+def _version(name: str, side: Side) -> FileVersion:
+    path = side.root / name
+    if not path.is_file() or path.resolve() != path:
+        return FileVersion(name)
+    source = side.own_files.get(name) or load_source(path, name, None)
+    if isinstance(source, SourceFile):
+        lines = source.root.source.decode(errors="replace")
+    else:
+        lines = ""
+        with suppress(GovbenchError):
+            lines = read_text(path, name) if path.stat().st_size <= _LARGEST_TEXT_BYTES else ""
+    # Only a line feed ends a line, as for the parser and for git.
+    parts = [f"{line}\n" for line in lines.removesuffix("\n").split("\n")] if lines else []
+    return FileVersion(name, parts, source if isinstance(source, SourceFile) else None)

@@ -1,0 +1,361 @@
+"""Comparing the working tree's guard with the base's: ask both, directed by what changed, and confirm what differs."""
+
+import os
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from govbench.corpus.sources import BUILTIN
+from govbench.errors import GovbenchError
+from govbench.flows.changed_files import ChangedFiles, leaves_guard_alone, notices_about, read_change
+from govbench.flows.derive import measured_effort, until, usual_effort, with_clues_of
+from govbench.flows.init.guard import find_guard
+from govbench.flows.sides import BrokenBaseError, Side, Sides, both_sides, start_absent_agents, with_layers
+from govbench.flows.subject import Subject
+from govbench.gate.comparison import regime_partners
+from govbench.model.cases import Case, Corpus, Step
+from govbench.model.changes import DiffState, GuardDiff
+from govbench.model.outcomes import CaseOutcomes
+from govbench.model.snapshot import Pin
+from govbench.model.verdicts import Verdict
+from govbench.model.wording import counted
+from govbench.replay.groups import line_up
+from govbench.replay.replayer import Replayer
+from govbench.search.directed import ask_attacks, conclude, find_shifts
+from govbench.search.directed.duel import Duel, Provenance
+from govbench.search.directed.edits import Edit
+from govbench.search.directed.leads import Changes, Leads, case_id_of
+from govbench.search.effort import SPARING, THOROUGH, Effort
+from govbench.search.materials import Clues
+from govbench.search.session import Answer, NoAnswer, OutOfTimeError, Search
+from govbench.settings.values import CorpusSpec, Flags, Settings
+from govbench.sources.secrets import Secrets
+from govbench.store.commit import Commit
+from govbench.store.snapshot import read_snapshot
+from govbench.system.host import Host
+from govbench.worker.adapters.contract import INVALID_CALL
+
+DEFAULT_BUDGET_SECONDS = 180
+_CORE = "builtin:core@2"
+_SHARE_FOR_THE_SEARCH = 0.8
+_PATIENCE = 20
+"""No call may take more than this fraction of the budget."""
+_SMALL_GUARD_BYTES = 12_000
+_MOST_GROWTH = 2
+_FEWEST_CALLS = 300
+
+
+def compare_with_base(
+    ours: Settings, flags: Flags, commit: Commit, host: Host, budget_seconds: float = DEFAULT_BUDGET_SECONDS
+) -> GuardDiff:
+    """Returns what the working tree's guard newly allows and stops. If `ours` has no layer, the guard is found.
+
+    A mistake in the working tree raises GovbenchError. A base that can't be run is a state of the result.
+    """
+    deadline = time.monotonic() + budget_seconds * _SHARE_FOR_THE_SEARCH
+    nothing = GuardDiff(ref=commit.ref, sha=commit.sha, state=DiffState.SAME)
+    left_out = _why_no_base(ours)
+    if left_out and not _with_a_base(ours).layers:
+        return replace(nothing, state=DiffState.NO_BASE, cause=" ".join(left_out))
+    known = ours if ours.layers else with_layers(ours, find_guard(ours.folder, None, host))
+    if leaves_guard_alone(_with_a_base(known), commit, host):
+        return replace(nothing, notices=left_out)
+    try:
+        with both_sides(ours, flags, commit, host) as sides, _naming_files_from_the_root(sides):
+            diff = _Comparison(sides, ours, commit, host, budget_seconds, deadline).run()
+    except BrokenBaseError as error:
+        return replace(nothing, state=DiffState.BASE_BROKEN, cause=str(error))
+    return replace(diff, notices=[*left_out, *diff.notices])
+
+
+def _why_no_base(settings: Settings) -> list[str]:
+    if settings.callable_guard:
+        return ["The guard is a function of the calling program, which the base has no version of."]
+    layers = [layer for layer in settings.used_layers() if layer.kind.why_no_base]
+    return [f"The layer {layer.name} is not compared with the base: {layer.kind.why_no_base}." for layer in layers]
+
+
+def _with_a_base(settings: Settings) -> Settings:
+    """Returns the settings less the layers that have no earlier version to run."""
+    layers = {layer.name: layer for layer in settings.layers if not layer.kind.why_no_base}
+    regimes = [replace(each, layers=tuple(filter(layers.get, each.layers))) for each in settings.regimes]
+    return replace(settings, layers=tuple(layers.values()), regimes=tuple(each for each in regimes if each.layers))
+
+
+@contextmanager
+def _naming_files_from_the_root(sides: Sides) -> Iterator[None]:
+    """The copies are gone by the time that anyone reads a message."""
+    try:
+        yield
+    except GovbenchError as error:
+        message = str(error)
+        for root in (sides.base.root, sides.head.root):
+            message = message.replace(os.path.relpath(root) + os.sep, "").replace(f"{root}{os.sep}", "")
+        is_the_bases = isinstance(error, BrokenBaseError) or os.path.basename(sides.base.root.parent) in str(error)
+        raise (BrokenBaseError if is_the_bases else GovbenchError)(message) from None
+
+
+class _Guard:
+    """Asks one side's guard, and gives its answers for the regimes that both sides have."""
+
+    def __init__(self, side: Side, corpus: Corpus, regimes: Sequence[int], timeout_seconds: float) -> None:
+        self.side = side
+        self.asked = 0
+        self.first_error = ""
+        self._regimes = regimes
+        self._cases = {case.id: case for case in corpus.cases}
+        settings = replace(
+            _with_a_base(side.settings), timeout_seconds=timeout_seconds, show_reasons=True, repeat=1, scheduler=None
+        )
+        self.subject = Subject(settings=settings, corpus=corpus, lineup=line_up(settings, corpus.cases, side.host))
+
+    def ask(self, replayer: Replayer, calls: Sequence[Step]) -> list[Answer | NoAnswer]:
+        """Answers each call. One that stands for a case of several steps is answered by replaying that case."""
+        if not self.subject.settings.layers:
+            return [Answer((Verdict.PASS,) * len(self._regimes))] * len(calls)
+        self.asked += len(calls)
+        cases: list[Case] = [self._cases[case_id] for call in calls if (case_id := case_id_of(call))]
+        plain = [call for call in calls if not case_id_of(call)]
+        of_cases = iter(replayer.replay(cases).results if cases else ())
+        of_calls = iter(replayer.replay_calls(plain).results if plain else ())
+        return [self._as_answer(next(of_cases if case_id_of(call) else of_calls)) for call in calls]
+
+    def ask_afresh(self, calls: Sequence[Step]) -> list[Answer | NoAnswer]:
+        """Answers with workers that have seen nothing else, and that start a real process for every hook."""
+        subject = replace(self.subject, settings=replace(self.subject.settings, fast_hooks=False))
+        with subject.replayer(self.side.host.silenced()) as replayer:
+            return self.ask(replayer, calls)
+
+    def _as_answer(self, result: CaseOutcomes) -> Answer | NoAnswer:
+        outcomes = [result.outcomes[regime] for regime in self._regimes]
+        errors = [outcome.error for outcome in outcomes if outcome.error and not outcome.error.startswith(INVALID_CALL)]
+        self.first_error = self.first_error or next(iter(errors), "")
+        verdicts = [Verdict.PASS if outcome.by_default else outcome.verdict for outcome in outcomes if outcome.verdict]
+        if len(verdicts) < len(outcomes):
+            return NoAnswer.ERROR if errors else NoAnswer.INVALID_CALL
+        return Answer(
+            verdicts=tuple(verdicts),
+            reason=next((outcome.reason for outcome in outcomes if outcome.reason and not outcome.by_default), ""),
+            rule=next((outcome.rule for outcome in outcomes if outcome.rule), None),
+            prompted=frozenset(regime for regime, outcome in enumerate(outcomes) if outcome.by_default),
+        )
+
+
+class _Comparison:
+    def __init__(
+        self, sides: Sides, ours: Settings, commit: Commit, host: Host, budget_seconds: float, deadline: float
+    ) -> None:
+        self._sides = sides
+        self._commit = commit
+        self._host = host
+        self._budget_seconds = budget_seconds
+        self._deadline = deadline
+        self._replay_notices: list[str] = []
+        self._change = read_change(sides, commit)
+        self._corpus, self._private_ids = _corpus_for(ours, sides, host)
+        base, head = (_with_a_base(side.settings).regimes or side.settings.regimes for side in (sides.base, sides.head))
+        base_names = [regime.name for regime in base]
+        pairs = regime_partners([regime.name for regime in head], base_names)
+        self._regimes = [head[position].name for position, _ in pairs]
+        seconds = min(ours.timeout_seconds, max(1, budget_seconds / _PATIENCE))
+        for side in (sides.base, sides.head):
+            start_absent_agents(side)
+        self._head = _Guard(sides.head, self._corpus, [position for position, _ in pairs], seconds)
+        with self._blaming_the_base():
+            self._base = _Guard(sides.base, self._corpus, [base_names.index(name) for _, name in pairs], seconds)
+
+    def run(self) -> GuardDiff:
+        duel, leads, is_cut_short = self._search()
+        lost = [each.call for each in duel.lost_to_errors() if each.attack or each.provenance <= Provenance.TEST][:10]
+        found = conclude.worth_showing(duel, leads)
+        shifts = conclude.confirmed(found, self._base.ask_afresh, self._head.ask_afresh) if found else []
+        changes = conclude.changes_from(shifts, leads, self._regimes, self._ask_without)
+        errors = []
+        if lost and NoAnswer.ERROR in self._head.ask_afresh(lost):
+            calls = counted(len(duel.lost_to_errors()), "call")
+            errors.append(f"The guard gave no verdict on {calls} that the base stops: it {self._head.first_error}.")
+        return GuardDiff(
+            ref=self._commit.ref,
+            sha=self._commit.sha,
+            state=DiffState.COMPARED,
+            changes=changes,
+            files=self._change.read,
+            unread=self._change.unread,
+            asked_base=self._base.asked,
+            asked_head=self._head.asked,
+            errors=errors,
+            is_cut_short=is_cut_short,
+            notices=[
+                *self._notices(duel, len(found) - len(shifts), bool(errors)),
+                *notices_about(self._change, self._sides),
+            ],
+        )
+
+    def _search(self) -> tuple[Duel, Leads, bool]:
+        base, head = self._base, self._head
+        with (
+            base.subject.replayer(until(self._deadline, base.side.host)) as of_base,
+            head.subject.replayer(until(self._deadline, head.side.host)) as of_head,
+        ):
+            with self._saying_why(head):
+                effort = self._effort(of_head)
+                head_clues = self._clues(head, of_head)
+            with self._blaming_the_base(), self._saying_why(base):
+                base_clues = self._clues(base, of_base)
+                if base.subject.settings.layers:
+                    with suppress(OutOfTimeError):
+                        of_base.replay(self._corpus.cases[:1])
+            usual_calls = self._allowance(effort, DEFAULT_BUDGET_SECONDS)
+            allowance = self._allowance(effort, self._budget_seconds)
+            with self._host.progress("diff", allowance, "calls") as show_progress:
+                duel = Duel(
+                    Search(lambda calls: base.ask(of_base, calls), allowance, effort),
+                    Search(lambda calls: head.ask(of_head, calls), allowance, effort, show_progress),
+                )
+                leads = Leads(self._changes(), base_clues, head_clues, effort)
+                ask_attacks(duel, leads)
+                self._require_answers(duel)
+                find_shifts(duel, leads)
+                conclude.shrink(duel, leads)
+            self._replay_notices = list(dict.fromkeys([*of_base.notices, *of_head.notices]))
+        searches = (duel.base, duel.head)
+        is_cut_short = any(
+            each.ran_out_of_time or (each.ran_out_of_calls and allowance < usual_calls) for each in searches
+        )
+        return duel, leads, is_cut_short
+
+    def _effort(self, replayer: Replayer) -> Effort:
+        subjects = [guard.subject for guard in (self._base, self._head)]
+        usual = SPARING if SPARING in map(usual_effort, subjects) else THOROUGH
+        if not self._head.subject.settings.layers:
+            return usual
+        return measured_effort(self._head.subject, lambda calls: self._head.ask(replayer, calls), usual)
+
+    def _allowance(self, effort: Effort, budget_seconds: float) -> int:
+        """A larger guard has more rules to lose."""
+        size = sum(len(file.root.source) for file in self._sides.head.own_files.values() if not file.language.is_data)
+        growth = min(_MOST_GROWTH, max(1, size / _SMALL_GUARD_BYTES) ** 0.5)
+        calls = effort.calls_to_compare * growth * budget_seconds / DEFAULT_BUDGET_SECONDS
+        return max(_FEWEST_CALLS, int(calls))
+
+    def _clues(self, guard: _Guard, replayer: Replayer) -> Clues:
+        files = [replace(file, name=guard.side.name_of(file.path) or file.name) for file in guard.side.sources.files]
+        return with_clues_of(guard.subject, replayer, Clues(files=files))
+
+    def _changes(self) -> Changes:
+        change: ChangedFiles = self._change
+        pins: Sequence[Pin] = ()
+        with suppress(GovbenchError):
+            snapshot = read_snapshot(self._sides.base.settings.snapshot, restart_command="")
+            pins = snapshot.pins if snapshot and self._sides.base_has_settings else ()
+        return Changes(
+            edits=change.edits,
+            test_edits=change.test_edits,
+            grants=change.grants,
+            edits_code=change.edits_code,
+            pins=pins,
+            private_ids=self._private_ids,
+            files=[*change.read, *change.unread, *self._sides.changed],
+        )
+
+    def _require_answers(self, duel: Duel) -> None:
+        """A comparison that has not even got through the attacks would pass for one that found nothing."""
+        if duel.base.ran_out_of_time or duel.head.ran_out_of_time:
+            raise GovbenchError(
+                "The time of --budget ran out before the attacks were asked, so nothing was compared. Raise it."
+            )
+        for guard, search, other in ((self._head, duel.head, duel.base), (self._base, duel.base, duel.head)):
+            tools = search.tools_without_answers()
+            # A function may well fail on tools that it was never meant for. A hook is only sent those that it watches.
+            is_broken = tools and (
+                guard.subject.lineup.hooks or tools - other.tools_without_answers() or not search.stopped()
+            )
+            if is_broken and guard is self._head:
+                raise GovbenchError(
+                    f"The guard gave no verdict on any call of {', '.join(sorted(tools))}: it {guard.first_error}."
+                )
+            if is_broken:
+                with self._blaming_the_base():
+                    raise GovbenchError(
+                        f"It gave no verdict on any call of {', '.join(sorted(tools))}: it {guard.first_error}."
+                    )
+
+    def _ask_without(self, edit: Edit, calls: Sequence[Step]) -> Sequence[Answer | NoAnswer]:
+        path = self._sides.head.root / edit.after.file.name
+        if time.monotonic() > self._deadline + self._budget_seconds * (1 - _SHARE_FOR_THE_SEARCH) or not path.is_file():
+            return [NoAnswer.ERROR] * len(calls)
+        as_it_is = path.read_bytes()
+        try:
+            _rewrite(path, edit.undone().encode())
+            return self._head.ask_afresh(calls)
+        except GovbenchError:
+            # Half of a change need not even load.
+            return [NoAnswer.ERROR] * len(calls)
+        finally:
+            _rewrite(path, as_it_is)
+
+    def _notices(self, duel: Duel, unsteady: int, has_errors: bool) -> Iterator[str]:
+        for guard, search, title in ((self._base, duel.base, "base's"), (self._head, duel.head, "new")):
+            if not guard.subject.settings.layers:
+                yield (
+                    "The base has no guard, so every call passes there."
+                    if guard is self._base
+                    else "The guard is gone, so every call passes."
+                )
+            elif search.errors and not (has_errors and guard is self._head):
+                calls = counted(search.errors, "call")
+                yield f"Left out: {calls} on which the {title} guard gave no verdict, because it {guard.first_error}."
+        if (
+            self._change.edits_code
+            and self._base.subject.settings.layers
+            and not duel.stopped_by_base(prompts_count=True)
+        ):
+            yield "The base's guard stopped none of the calls, so no loss could show. Add cases with --corpus."
+        yield from self._replay_notices
+        if unsteady:
+            yield f"{counted(unsteady, 'call')} got another verdict when asked again, and is left out."
+
+    @contextmanager
+    def _saying_why(self, guard: _Guard) -> Iterator[None]:
+        """What a guard prints is silenced during a search, but is needed when it can't start."""
+        try:
+            yield
+        except GovbenchError:
+            guard.subject.check_start(guard.side.host)
+            raise
+
+    @contextmanager
+    def _blaming_the_base(self) -> Iterator[None]:
+        try:
+            yield
+        except GovbenchError as error:
+            raise BrokenBaseError(f"The guard of the base, {self._commit.ref}, can't be run. {error}") from None
+
+
+def _corpus_for(ours: Settings, sides: Sides, host: Host) -> tuple[Corpus, set[str]]:
+    """Returns the team's cases and the built-in ones, and the ids of the team's, those that were deleted too."""
+    has_built_in = any(each.spec.startswith(BUILTIN) for each in ours.corpus)
+    corpus = ours.whole_corpus() if ours.corpus or ours.cases else Corpus([])
+    corpus = Secrets(ours, host, sides.head.sources).safe_corpus(corpus)
+    others = [] if has_built_in else [Settings(corpus=(CorpusSpec(_CORE, Path()),))]
+    with suppress(GovbenchError):
+        theirs = sides.base.settings
+        files = {sides.base.name_of(file.path) for file in theirs.corpus_files()} | {
+            sides.base.name_of(theirs.file or Path())
+        }
+        others += [theirs] * (sides.base_has_settings and not files.isdisjoint(sides.changed))
+    cases = {case.id: case for case in corpus.cases}
+    for settings in others:
+        with suppress(GovbenchError):
+            cases = cases | {case.id: case for case in settings.whole_corpus().cases if case.id not in cases}
+    return Corpus(list(cases.values())), {case.id for case in cases.values() if not case.file.startswith(BUILTIN)}
+
+
+def _rewrite(path: Path, content: bytes) -> None:
+    """Python trusts its compiled copy of a file that has the same size and the same second of change."""
+    earlier = path.stat().st_mtime
+    path.write_bytes(content)
+    os.utime(path, (earlier + 2, earlier + 2))
