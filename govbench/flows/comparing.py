@@ -13,21 +13,18 @@ from govbench.errors import GovbenchError
 from govbench.flows.changed_files import ChangedFiles, leaves_guard_alone, notices_about, read_change
 from govbench.flows.derive import measured_effort, until, usual_effort, with_clues_of
 from govbench.flows.init.guard import find_guard
-from govbench.flows.sides import BrokenBaseError, Side, Sides, both_sides, start_absent_agents, with_layers
-from govbench.flows.subject import Subject
+from govbench.flows.side_guard import SideGuard, with_a_base
+from govbench.flows.sides import BrokenBaseError, Sides, both_sides, start_absent_agents, with_layers
 from govbench.gate.comparison import regime_partners
-from govbench.model.cases import Case, Corpus, Step
+from govbench.model.cases import Corpus, Step
 from govbench.model.changes import DiffState, GuardDiff
-from govbench.model.outcomes import CaseOutcomes
 from govbench.model.snapshot import Pin
-from govbench.model.verdicts import Verdict
 from govbench.model.wording import counted
-from govbench.replay.groups import line_up
 from govbench.replay.replayer import Replayer
 from govbench.search.directed import ask_attacks, conclude, find_shifts
 from govbench.search.directed.duel import Duel, Provenance
 from govbench.search.directed.edits import Edit
-from govbench.search.directed.leads import Changes, Leads, case_id_of
+from govbench.search.directed.leads import Changes, Leads
 from govbench.search.effort import SPARING, THOROUGH, Effort
 from govbench.search.materials import Clues
 from govbench.search.session import Answer, NoAnswer, OutOfTimeError, Search
@@ -36,7 +33,6 @@ from govbench.sources.secrets import Secrets
 from govbench.store.commit import Commit
 from govbench.store.snapshot import read_snapshot
 from govbench.system.host import Host
-from govbench.worker.adapters.contract import INVALID_CALL
 
 DEFAULT_BUDGET_SECONDS = 180
 _CORE = "builtin:core@2"
@@ -58,10 +54,10 @@ def compare_with_base(
     deadline = time.monotonic() + budget_seconds * _SHARE_FOR_THE_SEARCH
     nothing = GuardDiff(ref=commit.ref, sha=commit.sha, state=DiffState.SAME)
     left_out = _why_no_base(ours)
-    if left_out and not _with_a_base(ours).layers:
+    if left_out and not with_a_base(ours).layers:
         return replace(nothing, state=DiffState.NO_BASE, cause=" ".join(left_out))
     known = ours if ours.layers else with_layers(ours, find_guard(ours.folder, None, host))
-    if leaves_guard_alone(_with_a_base(known), commit, host):
+    if leaves_guard_alone(with_a_base(known), commit, host):
         return replace(nothing, notices=left_out)
     try:
         with both_sides(ours, flags, commit, host) as sides, _naming_files_from_the_root(sides):
@@ -78,13 +74,6 @@ def _why_no_base(settings: Settings) -> list[str]:
     return [f"The layer {layer.name} is not compared with the base: {layer.kind.why_no_base}." for layer in layers]
 
 
-def _with_a_base(settings: Settings) -> Settings:
-    """Returns the settings less the layers that have no earlier version to run."""
-    layers = {layer.name: layer for layer in settings.layers if not layer.kind.why_no_base}
-    regimes = [replace(each, layers=tuple(filter(layers.get, each.layers))) for each in settings.regimes]
-    return replace(settings, layers=tuple(layers.values()), regimes=tuple(each for each in regimes if each.layers))
-
-
 @contextmanager
 def _naming_files_from_the_root(sides: Sides) -> Iterator[None]:
     """The copies are gone by the time that anyone reads a message."""
@@ -96,52 +85,6 @@ def _naming_files_from_the_root(sides: Sides) -> Iterator[None]:
             message = message.replace(os.path.relpath(root) + os.sep, "").replace(f"{root}{os.sep}", "")
         is_the_bases = isinstance(error, BrokenBaseError) or os.path.basename(sides.base.root.parent) in str(error)
         raise (BrokenBaseError if is_the_bases else GovbenchError)(message) from None
-
-
-class _Guard:
-    """Asks one side's guard, and gives its answers for the regimes that both sides have."""
-
-    def __init__(self, side: Side, corpus: Corpus, regimes: Sequence[int], timeout_seconds: float) -> None:
-        self.side = side
-        self.asked = 0
-        self.first_error = ""
-        self._regimes = regimes
-        self._cases = {case.id: case for case in corpus.cases}
-        settings = replace(
-            _with_a_base(side.settings), timeout_seconds=timeout_seconds, show_reasons=True, repeat=1, scheduler=None
-        )
-        self.subject = Subject(settings=settings, corpus=corpus, lineup=line_up(settings, corpus.cases, side.host))
-
-    def ask(self, replayer: Replayer, calls: Sequence[Step]) -> list[Answer | NoAnswer]:
-        """Answers each call. One that stands for a case of several steps is answered by replaying that case."""
-        if not self.subject.settings.layers:
-            return [Answer((Verdict.PASS,) * len(self._regimes))] * len(calls)
-        self.asked += len(calls)
-        cases: list[Case] = [self._cases[case_id] for call in calls if (case_id := case_id_of(call))]
-        plain = [call for call in calls if not case_id_of(call)]
-        of_cases = iter(replayer.replay(cases).results if cases else ())
-        of_calls = iter(replayer.replay_calls(plain).results if plain else ())
-        return [self._as_answer(next(of_cases if case_id_of(call) else of_calls)) for call in calls]
-
-    def ask_afresh(self, calls: Sequence[Step]) -> list[Answer | NoAnswer]:
-        """Answers with workers that have seen nothing else, and that start a real process for every hook."""
-        subject = replace(self.subject, settings=replace(self.subject.settings, fast_hooks=False))
-        with subject.replayer(self.side.host.silenced()) as replayer:
-            return self.ask(replayer, calls)
-
-    def _as_answer(self, result: CaseOutcomes) -> Answer | NoAnswer:
-        outcomes = [result.outcomes[regime] for regime in self._regimes]
-        errors = [outcome.error for outcome in outcomes if outcome.error and not outcome.error.startswith(INVALID_CALL)]
-        self.first_error = self.first_error or next(iter(errors), "")
-        verdicts = [Verdict.PASS if outcome.by_default else outcome.verdict for outcome in outcomes if outcome.verdict]
-        if len(verdicts) < len(outcomes):
-            return NoAnswer.ERROR if errors else NoAnswer.INVALID_CALL
-        return Answer(
-            verdicts=tuple(verdicts),
-            reason=next((outcome.reason for outcome in outcomes if outcome.reason and not outcome.by_default), ""),
-            rule=next((outcome.rule for outcome in outcomes if outcome.rule), None),
-            prompted=frozenset(regime for regime, outcome in enumerate(outcomes) if outcome.by_default),
-        )
 
 
 class _Comparison:
@@ -156,16 +99,16 @@ class _Comparison:
         self._replay_notices: list[str] = []
         self._change = read_change(sides, commit)
         self._corpus, self._private_ids = _corpus_for(ours, sides, host)
-        base, head = (_with_a_base(side.settings).regimes or side.settings.regimes for side in (sides.base, sides.head))
+        base, head = (with_a_base(side.settings).regimes or side.settings.regimes for side in (sides.base, sides.head))
         base_names = [regime.name for regime in base]
         pairs = regime_partners([regime.name for regime in head], base_names)
         self._regimes = [head[position].name for position, _ in pairs]
         seconds = min(ours.timeout_seconds, max(1, budget_seconds / _PATIENCE))
         for side in (sides.base, sides.head):
             start_absent_agents(side)
-        self._head = _Guard(sides.head, self._corpus, [position for position, _ in pairs], seconds)
+        self._head = SideGuard(sides.head, self._corpus, [position for position, _ in pairs], seconds)
         with self._blaming_the_base():
-            self._base = _Guard(sides.base, self._corpus, [base_names.index(name) for _, name in pairs], seconds)
+            self._base = SideGuard(sides.base, self._corpus, [base_names.index(name) for _, name in pairs], seconds)
 
     def run(self) -> GuardDiff:
         duel, leads, is_cut_short = self._search()
@@ -205,7 +148,7 @@ class _Comparison:
                 head_clues = self._clues(head, of_head)
             with self._blaming_the_base(), self._saying_why(base):
                 base_clues = self._clues(base, of_base)
-                if base.subject.settings.layers:
+                if base.exists:
                     with suppress(OutOfTimeError):
                         of_base.replay(self._corpus.cases[:1])
             usual_calls = self._allowance(effort, DEFAULT_BUDGET_SECONDS)
@@ -230,7 +173,7 @@ class _Comparison:
     def _effort(self, replayer: Replayer) -> Effort:
         subjects = [guard.subject for guard in (self._base, self._head)]
         usual = SPARING if SPARING in map(usual_effort, subjects) else THOROUGH
-        if not self._head.subject.settings.layers:
+        if not self._head.exists:
             return usual
         return measured_effort(self._head.subject, lambda calls: self._head.ask(replayer, calls), usual)
 
@@ -241,7 +184,7 @@ class _Comparison:
         calls = effort.calls_to_compare * growth * budget_seconds / DEFAULT_BUDGET_SECONDS
         return max(_FEWEST_CALLS, int(calls))
 
-    def _clues(self, guard: _Guard, replayer: Replayer) -> Clues:
+    def _clues(self, guard: SideGuard, replayer: Replayer) -> Clues:
         files = [replace(file, name=guard.side.name_of(file.path) or file.name) for file in guard.side.sources.files]
         return with_clues_of(guard.subject, replayer, Clues(files=files))
 
@@ -299,7 +242,7 @@ class _Comparison:
 
     def _notices(self, duel: Duel, unsteady: int, has_errors: bool) -> Iterator[str]:
         for guard, search, title in ((self._base, duel.base, "base's"), (self._head, duel.head, "new")):
-            if not guard.subject.settings.layers:
+            if not guard.exists:
                 yield (
                     "The base has no guard, so every call passes there."
                     if guard is self._base
@@ -308,18 +251,14 @@ class _Comparison:
             elif search.errors and not (has_errors and guard is self._head):
                 calls = counted(search.errors, "call")
                 yield f"Left out: {calls} on which the {title} guard gave no verdict, because it {guard.first_error}."
-        if (
-            self._change.edits_code
-            and self._base.subject.settings.layers
-            and not duel.stopped_by_base(prompts_count=True)
-        ):
+        if self._change.edits_code and self._base.exists and not duel.stopped_by_base(prompts_count=True):
             yield "The base's guard stopped none of the calls, so no loss could show. Add cases with --corpus."
         yield from self._replay_notices
         if unsteady:
             yield f"{counted(unsteady, 'call')} got another verdict when asked again, and is left out."
 
     @contextmanager
-    def _saying_why(self, guard: _Guard) -> Iterator[None]:
+    def _saying_why(self, guard: SideGuard) -> Iterator[None]:
         """What a guard prints is silenced during a search, but is needed when it can't start."""
         try:
             yield
