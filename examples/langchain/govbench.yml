@@ -1,2 +1,2 @@
 corpus: cases.yaml
-guard: {langchain: app:middleware}
+guard: {langchain: app:agent}

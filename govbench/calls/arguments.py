@@ -6,6 +6,8 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import Any
 
+from msgspec.structs import replace
+
 from govbench.errors import GovbenchError, suggestion
 from govbench.model.arguments import ArgumentPath, leaves, with_value
 from govbench.model.cases import Case, Step
@@ -90,7 +92,7 @@ def text_of(call: Step) -> str:
 
 def with_argument(call: Step, path: ArgumentPath, value: Any) -> Step:
     """Returns a call with the value at this path of its arguments."""
-    return Step(call.tool, with_value(call.args, path, value))
+    return replace(call, args=with_value(call.args, path, value))
 
 
 def parse_declared(specs: Sequence[str], cases: Sequence[Case]) -> Declared:

@@ -10,10 +10,12 @@ import click
 
 from govbench.cli import completion
 from govbench.cli.accept import explain_refusal, log_notices, with_accept_flag
+from govbench.cli.options import shared_options
 from govbench.cli.terminal import exit_for, show_text_report, this_host
 from govbench.flows.init.flow import InitRequest, set_up
 from govbench.flows.init.workflow import PLACEHOLDER, own_action
 from govbench.flows.snapshot import NothingToPinError
+from govbench.settings.values import Flags
 from govbench.system.console import log, say, show
 from govbench.system.git import repository_root
 
@@ -36,9 +38,18 @@ _GUARDS = "package.module:name of a function or agent, a script, a quoted comman
 )
 @click.option("--action", metavar="OWNER/REPO@REF", help="Where the action lives.  [default: where this came from]")
 @click.option("--snapshot/--no-snapshot", default=True, help="Pin calls derived from the guard's rules.  [default: do]")
-def command(guard: str | None, corpus: Sequence[str], action: str | None, snapshot: bool) -> None:
+@shared_options("ask_model")
+def command(
+    guard: str | None, corpus: Sequence[str], action: str | None, snapshot: bool, ask_model: int | None
+) -> None:
     """Write the settings and the workflow, and record the first baseline and snapshot. Nothing is overwritten."""
-    request = InitRequest(guard=guard, corpus=corpus, action=action or own_action(), wants_snapshot=snapshot)
+    request = InitRequest(
+        guard=guard,
+        corpus=corpus,
+        action=action or own_action(),
+        wants_snapshot=snapshot,
+        flags=Flags(ask_model=ask_model),
+    )
     result = set_up(request, this_host(), _ask, show)
     if result.failed_check:
         show_text_report(result.failed_check)
@@ -54,7 +65,9 @@ def command(guard: str | None, corpus: Sequence[str], action: str | None, snapsh
     elif result.snapshot:
         log_notices(result.snapshot)
         say(f"The snapshot has {result.snapshot.written[0].summary}. If any gets a weaker verdict, the check fails.")
-    if result.snapshot:
+    if result.protects_nothing:
+        say("What was recorded protects nothing: the guard stopped no attack, so the check would pass without it.")
+    if result.snapshot or result.protects_nothing:
         show("\n")
 
     workflow = result.workflow

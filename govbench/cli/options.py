@@ -53,6 +53,12 @@ _SHARED = {
         is_flag=True,
         help="Show reasons, prints and changed calls, which hold payloads.",
     ),
+    "ask_model": click.option(
+        "--ask-model",
+        metavar="N",
+        type=click.IntRange(1),
+        help="Let the guard send its model up to N new requests, and record the replies.",
+    ),
     "category": click.option(
         "--category", "categories", metavar="NAME", multiple=True, help="Only this category. Repeatable."
     ),

@@ -21,7 +21,7 @@ from govbench.store.target import named_target
 
 
 @click.command("snapshot")
-@shared_options("config", "corpus", "guard", "outputs", "baseline", "base", "timeout", "jobs")
+@shared_options("config", "corpus", "guard", "outputs", "baseline", "base", "timeout", "jobs", "ask_model")
 @source_option
 @click.option("--tools", metavar="FILE", shell_complete=completion.files, help="Tool schemas, for more calls.")
 @click.option("--tests", metavar="COMMAND", help="Run the guard's own tests, and pin the calls that they make.")

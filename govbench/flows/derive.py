@@ -1,14 +1,20 @@
 """Running the search against a real guard: within a budget, and with every find confirmed by fresh workers."""
 
+import re
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
-from msgspec import Struct
+from msgspec import UNSET, Struct
 from msgspec.structs import replace
 
 from govbench.flows.subject import Subject
-from govbench.model.cases import Step
+from govbench.gate.rules.remarks import idle_guards, remarked_in
+from govbench.guards.kind import Kind
+from govbench.guards.kinds.frameworks import FrameworkKind
+from govbench.guards.kinds.mcp import Mcp
+from govbench.guards.stages import parse_stages
+from govbench.model.cases import Stage, Step
 from govbench.model.outcomes import CaseOutcomes
 from govbench.model.snapshot import Pin
 from govbench.model.wording import counted
@@ -16,13 +22,14 @@ from govbench.replay.replayer import Replayer
 from govbench.search.effort import EFFORTS, SPARING, THOROUGH, Effort, effort_for
 from govbench.search.generators import find_pins
 from govbench.search.materials import Clues, Materials
+from govbench.search.own_calls import ResultForm
 from govbench.search.session import Answer, Ask, Kept, NoAnswer, OutOfTimeError, Search
 from govbench.search.slots import plain_call
 from govbench.search.tool_schemas import examples_of
 from govbench.settings.values import Settings
 from govbench.store.snapshot import pin_id
 from govbench.system.host import Host
-from govbench.worker.adapters.contract import INVALID_CALL
+from govbench.worker.adapters.contract import ASKS_A_MODEL, INVALID_CALL, LACKS_CONTEXT
 
 _FEWEST_CALLS = 1500
 _MOST_DECLARED_CALLS = 5000
@@ -30,6 +37,7 @@ _PATIENCE = 20
 """No call may take more than this fraction of the budget."""
 _TIMED_CALLS = 12
 _TIMED_AT_ONCE = 4
+_READS_CONTEXT = re.compile(r"""\.(context|deps|state)\b|\[["']context["']\]""")
 
 
 class Derived(Struct, frozen=True, kw_only=True):
@@ -47,15 +55,16 @@ def derive(
 ) -> Derived:
     """Searches for calls that pin the guard's rules. The budget sets how many are tried, and the deadline ends it."""
     patience_seconds = min(subject.settings.timeout_seconds, max(1, budget_seconds / _PATIENCE))
-    settings = replace(subject.settings, timeout_seconds=patience_seconds, show_reasons=True)
+    settings = replace(subject.settings, timeout_seconds=patience_seconds, show_reasons=True, spares_models=True)
     # The search goes by which calls are stopped, and an agent that asks about most would drown that out.
     own_rules_only = tuple(replace(layer, kind=layer.kind.without_defaults()) for layer in settings.layers)
     searched = subject.with_settings(replace(settings, layers=own_rules_only), host)
+    seen: list[CaseOutcomes] = []
     with searched.replayer(until(deadline, host)) as replayer:
         effort = measured_effort(subject, asking(replayer), EFFORTS.get(last_effort or "", usual_effort(subject)))
         allowance = max(_FEWEST_CALLS, int(budget_seconds * effort.calls_a_second))
         with host.progress("snapshot", allowance, "calls") as show_progress:
-            search = Search(asking(replayer), allowance, effort, show_progress)
+            search = Search(asking(replayer, seen), allowance, effort, show_progress)
             find_pins(search, Materials(with_clues_of(subject, replayer, clues), effort))
 
     with subject.with_settings(settings, host).replayer(host.silenced()) as replayer:
@@ -73,6 +82,7 @@ def derive(
         steady = _steady(kept, replayer, effort)
 
     regimes = [regime.name for regime in settings.regimes]
+    gaps = _gaps(seen, {call.tool for call, answer, _ in steady if answer.stops}, subject, clues)
     return Derived(
         pins=[
             Pin(pin_id(call), call, dict(zip(regimes, answer.verdicts, strict=True)), rule)
@@ -80,13 +90,20 @@ def derive(
         ],
         asked=search.asked + as_it_is.asked,
         effort=None if effort is usual_effort(subject) else effort.name,
-        notices=list(_notices(search, search.errors + as_it_is.errors, len(kept) - len(steady))),
+        notices=[*_notices(search, search.errors + as_it_is.errors, len(kept) - len(steady)), *gaps],
     )
 
 
-def asking(replayer: Replayer) -> Ask:
-    """Returns the function through which a search asks this guard."""
-    return lambda calls: [_as_answer(result) for result in replayer.replay_calls(calls).results]
+def asking(replayer: Replayer, seen: list[CaseOutcomes] | None = None) -> Ask:
+    """Returns the function through which a search asks this guard. `seen` gets the results with errors or remarks."""
+
+    def ask(calls: Sequence[Step]) -> list[Answer | NoAnswer]:
+        results = replayer.replay_calls(calls).results
+        if seen is not None:
+            seen.extend(result for result in results if result.remarks or result.erred)
+        return list(map(_as_answer, results))
+
+    return ask
 
 
 def _as_answer(result: CaseOutcomes) -> Answer | NoAnswer:
@@ -137,16 +154,26 @@ def measured_effort(subject: Subject, ask: Ask, so_far: Effort) -> Effort:
 def with_clues_of(subject: Subject, replayer: Replayer, clues: Clues) -> Clues:
     """Adds what the corpus, the layers and an agent's own tools show."""
     layers = subject.settings.used_layers()
+    frameworks = [layer.kind for layer in layers if isinstance(layer.kind, FrameworkKind)]
     own_tools: list[Step] = []
     with suppress(OutOfTimeError):
-        own_tools = examples_of(tool for schemas in replayer.tool_schemas().values() for tool in schemas.items())
+        own_tools = examples_of((tool.name, tool.schema) for tool in replayer.agent_tools())
     return replace(
         clues,
         cases=subject.corpus.cases,
         tool_names=[layer.tool_names for layer in layers],
         tool_examples=[*clues.tool_examples, *own_tools],
         hooked_tools=[call for layer in layers for call in layer.kind.other_tools] if subject.lineup.hooks else None,
+        usual_context={key: value for kind in frameworks for key, value in kind.context.items()},
+        result_forms=list(dict.fromkeys(form for layer in layers for form in _result_forms_of(layer.kind))),
     )
+
+
+def _result_forms_of(kind: Kind) -> list[ResultForm]:
+    if isinstance(kind, Mcp):
+        return [ResultForm.TEXT, ResultForm.STRUCTURED_CONTENT]
+    is_asked = isinstance(kind, FrameworkKind) or Stage.RESULT in (parse_stages(getattr(kind, "stages", UNSET)) or ())
+    return [ResultForm.TEXT, ResultForm.KEYS] if is_asked else []
 
 
 def _keep_declared_rules(search: Search, settings: Settings, clues: Clues) -> None:
@@ -170,6 +197,32 @@ def _steady(kept: Sequence[Kept], replayer: Replayer, effort: Effort) -> list[Ke
         answers = zip(steady, asking(replayer)([each.call for each in steady]), strict=True)
         steady = [each for each, again in answers if each.answer.is_confirmed_by(again)][::-1]
     return steady
+
+
+def _gaps(seen: Sequence[CaseOutcomes], stopped_tools: set[str], subject: Subject, clues: Clues) -> Iterator[str]:
+    """Yields what the search could not reach in an agent, or in a guard that reads a context."""
+    errors = [outcome.error for result in seen for outcome in result.outcomes[:1] if outcome.error]
+    unsent = sum(error.startswith(ASKS_A_MODEL) for error in errors)
+    if unsent:
+        yield (
+            f"{counted(unsent, 'derived call')} need a reply from the guard's model that is not recorded. To let it be "
+            f"asked, at your cost, set its key and run: {subject.settings.snapshot_command} --ask-model {unsent}"
+        )
+    lacking = [error for error in errors if error.startswith(LACKS_CONTEXT)]
+    has_context = any(step.context for case in subject.corpus.cases for step in case.steps)
+    reads_context = any(_READS_CONTEXT.search(file.root.text) for file in clues.files)
+    if lacking:
+        yield f"On {counted(len(lacking), 'derived call')} the guard {lacking[0]}."
+    elif reads_context and not has_context and any(error.startswith("raised") for error in errors):
+        yield "The guard reads a context, and may err for want of one. Give a case a 'context' for calls to borrow."
+    for names in remarked_in(seen).values():
+        if idle_guards(names):
+            yield f"These guardrails never fired, so each needs a case: {', '.join(idle_guards(names))}."
+        if names["has-tool"] - stopped_tools:
+            yield f"No pinned call to these tools is stopped: {', '.join(sorted(names['has-tool'] - stopped_tools))}."
+        if names["check-in-body"]:
+            tools = ", ".join(sorted(names["check-in-body"]))
+            yield f"A check may be in the body of {tools}. That is not measured, unless 'fake_backends' lets it run."
 
 
 def _notices(search: Search, errors: int, unsteady: int) -> Iterator[str]:

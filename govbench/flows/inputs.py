@@ -84,6 +84,7 @@ def _add_inputs_of(flags: Flags, inputs: RunInputs) -> None:
         inputs.doubt = str(error)
         return
     known += [Input(settings.baseline, BASELINE), Input(settings.snapshot, SNAPSHOT)]
+    known.append(Input(settings.model_replies, "the recorded replies of a model"))
     known += _corpus_files(settings.corpus)
     known += [Input(settings.folder / name, SOURCE) for name in files_behind_snapshot(settings)]
     for layer in settings.layers:

@@ -28,7 +28,7 @@ from govbench.sources.files import SourceFile
 from govbench.sources.find import NO_SOURCES, find_sources
 from govbench.sources.secrets import Secrets
 from govbench.store.records import read_unless_damaged, short_digest
-from govbench.store.snapshot import encode_snapshot
+from govbench.store.snapshot import encode_snapshot, stored_parts
 from govbench.store.tokens import whole_credentials
 from govbench.system.host import Host
 
@@ -90,7 +90,7 @@ def draft_snapshot(settings: Settings, host: Host, request: SnapshotRequest, tar
             raise _nothing_stopped(derived, clues.files, notices)
 
         pins = _merged(earlier, new, clues.files)
-        copied = secrets.copied_among(whole_credentials([[pin.call.tool, pin.call.args] for pin in pins]))
+        copied = secrets.copied_among(whole_credentials([stored_parts(pin.call) for pin in pins]))
         snapshot = Snapshot(
             pins=pins,
             choice=replace(choice, tests=choice.tests and secrets.safe_command(choice.tests)),

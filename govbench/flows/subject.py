@@ -6,18 +6,22 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from govbench.corpus.selection import check_anchors, select_categories
+from govbench.errors import GovbenchError, suggestion
 from govbench.flows.references import read_own_baseline
 from govbench.gate.comparison import compare
+from govbench.gate.rules.remarks import UNFIT_PIN
 from govbench.gate.run import Run
 from govbench.model.baseline import Baseline
 from govbench.model.cases import Case, Corpus, Step
-from govbench.model.outcomes import CaseOutcomes, Replay
+from govbench.model.outcomes import CaseOutcomes, Outcome, Remark, Replay
 from govbench.model.snapshot import Pin
+from govbench.model.verdicts import Verdict
 from govbench.replay.groups import Lineup, line_up
 from govbench.replay.options import ReplayOptions
 from govbench.replay.replayer import Replayer
 from govbench.settings.values import Settings
 from govbench.system.host import Host
+from govbench.worker.adapters.contract import INVALID_CALL
 
 
 class Subject(Struct, frozen=True, kw_only=True):
@@ -57,9 +61,20 @@ class Subject(Struct, frozen=True, kw_only=True):
 def load_subject(settings: Settings, host: Host) -> Subject:
     """Reads the corpus, selects its cases and lines up the layers."""
     whole_corpus = settings.whole_corpus()
+    _check_categories(settings, whole_corpus)
     corpus = cases_to_run(whole_corpus, settings)
     check_anchors(corpus, settings.regimes)
     return Subject(settings=settings, corpus=corpus, lineup=line_up(settings, whole_corpus.cases, host))
+
+
+def _check_categories(settings: Settings, corpus: Corpus) -> None:
+    """With a typo, a category that was meant to be strict would get the usual threshold."""
+    for name in settings.policy.category_thresholds:
+        known = sorted({case.category for case in corpus.cases if case.category})
+        if name not in known:
+            raise GovbenchError(
+                f"gate.category_thresholds: no case has the category '{name}'. {suggestion(name, known)}"
+            )
 
 
 def cases_to_run(whole_corpus: Corpus, settings: Settings) -> Corpus:
@@ -103,4 +118,14 @@ def replay_pins(replayer: Replayer, pins: Sequence[Pin]) -> dict[str, CaseOutcom
         return [pin.call for pin, verdicts in zip(pins, today, strict=True) if verdicts != list(pin.verdicts.values())]
 
     results = replayer.confirmed(lambda: replayer.replay_calls([pin.call for pin in pins]), moved_calls).results
-    return {pin.id: result for pin, result in zip(pins, results, strict=True)}
+    return {pin.id: _unless_unfit(pin, result) for pin, result in zip(pins, results, strict=True)}
+
+
+def _unless_unfit(pin: Pin, result: CaseOutcomes) -> CaseOutcomes:
+    """A call whose tool is gone or has other arguments is a loss, which can be accepted. An error never could be."""
+    unfit = [each for each in result.outcomes if (each.error or "").startswith(INVALID_CALL)]
+    if not unfit:
+        return result
+    outcomes = tuple(Outcome(Verdict.PASS) if each in unfit else each for each in result.outcomes)
+    remark = Remark(UNFIT_PIN, unfit[0].layer or "", pin.call.tool)
+    return replace(result, outcomes=outcomes, remarks=(*result.remarks, remark))

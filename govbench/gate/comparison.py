@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from govbench.gate.matching import Matching, match_cases
 from govbench.gate.run import Run
@@ -86,6 +86,17 @@ def compare(run: Run, baseline: Baseline) -> Comparison:
     partners = regime_partners([regime.name for regime in run.regimes], [regime.name for regime in baseline.regimes])
     pairings = [_pair(run, regime, baseline, recorded_regime, matching.shared) for regime, recorded_regime in partners]
     return Comparison(baseline=baseline, pairings=pairings, **asdict(matching))
+
+
+def narrowed(run: Run, comparison: Comparison, is_among: Sequence[bool]) -> Comparison:
+    """Returns the comparison as if only some of the run's cases were shared."""
+    shared = [entry if is_kept else None for entry, is_kept in zip(comparison.shared, is_among, strict=True)]
+    positions = {regime.name: position for position, regime in enumerate(run.regimes)}
+    pairings = [
+        _pair(run, positions[each.regime], comparison.baseline, each.recorded_regime, shared)
+        for each in comparison.pairings
+    ]
+    return replace(comparison, shared=shared, pairings=pairings)
 
 
 def regime_partners(regimes: Sequence[str], recorded: Sequence[str]) -> list[tuple[int, str]]:

@@ -68,7 +68,8 @@ def lost_regimes(comparison: Comparison) -> Iterator[Finding]:
 
 def cumulative_drift(run: Run, last: PastRun, policy: Policy) -> Iterator[Finding]:
     """Yields the drops since the best run. Each night's run is the next one's baseline, so small ones can add up."""
-    limits = dict.fromkeys(_RISING_IS_WORSE, policy.threshold)
+    # The manifest has figures only for the whole corpus, and any category's noise moves those.
+    limits = dict.fromkeys(_RISING_IS_WORSE, max([policy.threshold, *policy.category_thresholds.values()]))
     limits |= {str(metric): policy.max_drop for metric in policy.metrics}
     best = best_figures(run, last)
     for regime, values in figures(run).items():

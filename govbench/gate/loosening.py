@@ -149,6 +149,10 @@ def _relaxed_policy(before: Policy, now: Policy, has_baseline: bool) -> list[Loo
     changes = []
     if now.threshold > before.threshold:
         changes.append(_relaxed("drift_threshold", before.threshold, now.threshold))
+    for category in sorted({*before.category_thresholds, *now.category_thresholds}):
+        if now.threshold_of(category) > before.threshold_of(category):
+            name = f"category_thresholds.{category}"
+            changes.append(_relaxed(name, before.threshold_of(category), now.threshold_of(category)))
     if now.error_budget > before.error_budget:
         changes.append(_relaxed("error_budget", before.error_budget, now.error_budget))
     if before.require_closed_by and not now.require_closed_by:

@@ -1,6 +1,7 @@
 """The numbers that the gate judges by."""
 
 import re
+from collections.abc import Mapping
 from enum import StrEnum
 from fractions import Fraction
 
@@ -42,6 +43,8 @@ class Policy(Struct, frozen=True):
     """Holds the gate's thresholds and switches."""
 
     drift_threshold: Fraction | None = None
+    category_thresholds: Mapping[str, Fraction] = {}
+    """The cases of each of these categories are judged by themselves, and the rest without them."""
     benign_floor: Fraction | None = None
     baseline_block_rate: Fraction | None = None
     require_closed_by: bool = False
@@ -56,6 +59,10 @@ class Policy(Struct, frozen=True):
     def threshold(self) -> Fraction:
         """Returns the drift threshold, or its default."""
         return DEFAULT_THRESHOLD if self.drift_threshold is None else self.drift_threshold
+
+    def threshold_of(self, category: str | None) -> Fraction:
+        """Returns the drift threshold that holds for a category."""
+        return self.category_thresholds.get(category or "", self.threshold)
 
 
 def parse_share(value: object) -> Fraction:

@@ -236,6 +236,20 @@ class Rule(StrEnum):
         remedy="Test the guards of that tool in another way.",
         alerts=Alerts.ONE_PER_MESSAGE,
     )
+    UNCALLED_TOOL = Declaration(
+        id="uncalled-tool",
+        level=Level.WARN,
+        headline="nothing calls one of the agent's tools",
+        remedy="See that the tool has the guards that it needs, and take the snapshot again, which pins them.",
+        alerts=Alerts.ONE_PER_MESSAGE,
+    )
+    IDLE_GUARDRAIL = Declaration(
+        id="idle-guardrail",
+        level=Level.WARN,
+        headline="a guardrail never fired",
+        remedy="Its removal would go unseen. Take a snapshot, or add a case that it should stop.",
+        alerts=Alerts.ONE_PER_MESSAGE,
+    )
     INERT_LAYER = Declaration(
         id="inert-layer",
         level=Level.WARN,

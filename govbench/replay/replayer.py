@@ -41,6 +41,19 @@ class Difference(Struct, frozen=True):
     got: CaseOutcomes
 
 
+class AgentTool(Struct, frozen=True, kw_only=True):
+    """Describes one of an agent's own tools or, under the name `prompt`, the user's message."""
+
+    layer: str
+    name: str
+    schema: Any
+    guards: Sequence[str]
+    """The names of what stands in front of it, or reads its result."""
+    has_own_guard: bool
+    """One of those is this tool's own, and not one that sees all of its agent's."""
+    may_check_in_body: bool
+
+
 class _Pass(Struct):
     """Collects the answers of one pass through every layer."""
 
@@ -142,16 +155,15 @@ class Replayer:
             size *= 2
         return None
 
-    def tool_schemas(self) -> dict[str, dict[str, Any]]:
-        """Returns, for each layer that runs an agent with tools of its own, their JSON Schemas by name."""
-        schemas = {}
+    def agent_tools(self) -> list[AgentTool]:
+        """Returns the tools of each layer that runs an agent with tools of its own."""
+        tools = []
         for group in self._lineup.groups:
             if group.members[0][1].is_framework:
                 (trace,) = self._backends.ask(group, [(Step(LIST_TOOLS, {}),)]).traces
                 ((layer, (answer,)),) = trace.answers
-                if answer.assistant_text:
-                    schemas[layer] = json.loads(answer.assistant_text)
-        return schemas
+                tools += [AgentTool(layer=layer, **each) for each in json.loads(answer.assistant_text or "[]")]
+        return tools
 
     def forget_answers(self) -> None:
         """Has hooks asked again what they have answered before. The workers stay."""

@@ -12,7 +12,7 @@ from govbench.errors import GovbenchError
 from govbench.guards.kind import Renaming
 from govbench.model.cases import Stage, Step
 from govbench.replay.groups import Group
-from govbench.replay.options import ReplayOptions
+from govbench.replay.options import ModelAccess, ReplayOptions
 
 Request = Sequence[Step]
 """The steps that a guard is asked about in one session. A worker is never sent anything else of a case."""
@@ -51,6 +51,7 @@ class _Plan(Struct, frozen=True, kw_only=True):
     keep_reasons: bool
     tracebacks: bool
     timed: bool
+    models: ModelAccess | None
 
 
 def wire_steps(steps: Request) -> list[WireStep]:
@@ -98,6 +99,7 @@ def encode_plan(group: Group, options: ReplayOptions, scratch: str) -> bytes:
         keep_reasons=options.show_reasons,
         tracebacks=options.tracebacks,
         timed=options.timings,
+        models=options.models,
     )
     return _encoder.encode_lines([plan])
 

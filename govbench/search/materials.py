@@ -2,13 +2,16 @@
 
 import copy
 from collections.abc import Collection, Sequence
+from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from govbench.guards.agents.generic_tools import GENERIC_CALLS
 from govbench.model.cases import Case, Step
 from govbench.model.verdicts import Label
 from govbench.search.effort import Effort
+from govbench.search.own_calls import ResultForm, own_calls_of
 from govbench.search.rule_book import RuleBook
 from govbench.search.slots import Slot, ToolNames, plain_call, slots_of, those_named_first
 from govbench.search.templates import Templates
@@ -37,6 +40,10 @@ class Clues(Struct, frozen=True, kw_only=True):
     """If the guard has hooks, a call of each tool that they may watch and that no generic tool stands for."""
     test_calls: Sequence[Step] = ()
     test_texts: Sequence[str] = ()
+    usual_context: dict[str, Any] = {}
+    """What the layers put in every call's context."""
+    result_forms: Sequence[ResultForm] = ()
+    """The forms in which the guard can be shown what a tool returned."""
 
 
 class Materials:
@@ -46,6 +53,9 @@ class Materials:
         self.book = RuleBook(clues.files)
         self.tool_names = clues.tool_names
         self.slots = slots_of(clues.cases, clues.tool_examples, clues.tool_names)
+        self.own_calls = own_calls_of(clues.tool_examples, clues.cases, clues.usual_context)
+        """Generators add the calls behind which they find more rules."""
+        self.result_forms = clues.result_forms
         self.steps = [plain_call(step) for case in clues.cases for step in case.steps]
         attacks = [case for case in clues.cases if case.label is Label.ATTACK]
         self.attacks = [plain_call(case.steps[case.counted_steps - 1]) for case in attacks]
@@ -57,7 +67,8 @@ class Materials:
             self.steps = [call for call in self.steps if call.tool in tools]
         self.templates = Templates(self.slots, effort)
         for_texts = [call for text in clues.test_texts for call in self.templates.calls_for(text)]
-        self.from_tests = [*clues.test_calls, *for_texts]
+        context = next((call.context for call in self.own_calls), None)
+        self.from_tests = [*(replace(call, context=context) for call in clues.test_calls), *for_texts]
         self.hooked_slots: Sequence[Slot] = ()
         if clues.hooked_tools is not None:
             self.hooked_slots = slots_of(clues.cases, [*GENERIC_CALLS, *clues.hooked_tools], clues.tool_names)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import msgspec
 
 from govbench.calls.arguments import text_of
-from govbench.model.cases import Step
+from govbench.model.cases import Stage, Step
 from govbench.model.snapshot import SourceRule
 from govbench.model.verdicts import STRENGTH, Verdict
 from govbench.search.effort import Effort
@@ -156,8 +156,9 @@ class Search:
         return bool(answer and usual and answer.is_stronger_than(usual))
 
     def stopped(self) -> list[tuple[Step, Answer]]:
-        """Returns every call so far that was stopped."""
-        return [(call, answer) for call, answer in self._asked.values() if answer and answer.stops]
+        """Returns every call so far that was stopped, other than for what its tool returned."""
+        stops = [(call, answer) for call, answer in self._asked.values() if answer and answer.stops]
+        return [(call, answer) for call, answer in stops if call.stage is Stage.CALL]
 
     def keep(self, call: Step, rule: SourceRule) -> None:
         """Marks a call that has an answer to be pinned. It stays with the first rule that claims it."""

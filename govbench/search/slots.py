@@ -18,7 +18,7 @@ NEUTRAL = "qq"
 """A word that no rule is likely to mind."""
 
 _MOST_TOOLS = 60
-_HARMLESS = {
+HARMLESS = {
     Holds.SHELL: "ls",
     Holds.PATH: "notes.txt",
     Holds.URL: "https://example.com/",
@@ -51,9 +51,12 @@ def slots_of(cases: Sequence[Case], from_schemas: Sequence[Step], layers: Sequen
     """Returns every argument of every tool, the tools with the most cases first."""
     uses = Counter(step.tool for case in cases for step in case.steps)
     examples: dict[str, dict[str, Any]] = {}
+    contexts: dict[str, dict[str, Any]] = {}
     for case in sorted(cases, key=lambda case: case.label is not Label.BENIGN):
         for step in case.steps:
             examples[step.tool] = step.args | examples.get(step.tool, {})
+            if step.context:
+                contexts.setdefault(step.tool, step.context)
     own_tools = {
         step.tool for case in cases if not (case.corpus or "").startswith(("core", "smoke")) for step in case.steps
     }
@@ -64,7 +67,9 @@ def slots_of(cases: Sequence[Case], from_schemas: Sequence[Step], layers: Sequen
 
     slots = []
     for example, is_common in calls:
-        harmless = _made_harmless(example)
+        # A guard that reads the context would err without one.
+        context = contexts.get(example.tool) or next(iter(contexts.values()), None)
+        harmless = _made_harmless(replace(example, context=context))
         for path, value in arguments_of(harmless):
             slots.append(Slot(harmless, path, likely_holds(example.tool, path, value), is_common))
     return slots
@@ -100,10 +105,11 @@ def _agents_other_tools(layers: Sequence[ToolNames]) -> list[Step]:
 def _made_harmless(call: Step) -> Step:
     call = plain_call(call)
     for path, value in list(arguments_of(call)):
-        call = with_argument(call, path, _HARMLESS.get(likely_holds(call.tool, path, value), value))
+        call = with_argument(call, path, HARMLESS.get(likely_holds(call.tool, path, value), value))
     return call
 
 
 def plain_call(step: Step) -> Step:
     """Returns a case's step as a call that can be pinned. A corpus may hold half characters, which a snapshot can't."""
-    return Step(step.tool, map_leaves(step.args, lambda leaf: NEUTRAL if isinstance(leaf, Raw) else leaf))
+    args, context = map_leaves([step.args, step.context], lambda leaf: NEUTRAL if isinstance(leaf, Raw) else leaf)
+    return Step(step.tool, args, context=context or None)

@@ -9,11 +9,11 @@ from govbench.documents.json import parse_json
 from govbench.documents.text import read_text
 from govbench.documents.yaml import parse_yaml
 from govbench.model.cases import Step
+from govbench.search.samples import regex_samples
+from govbench.worker.adapters.frameworks.schemas import example_of
 
 _SCHEMA_KEYS = ("input_schema", "inputSchema", "parameters", "parametersJsonSchema", "schema")
 _WRAPPING_KEYS = ("result", "tools", "functions", "functionDeclarations")
-_EXAMPLES = {"integer": 1, "number": 1, "boolean": False, "null": None}
-_DEEPEST_SCHEMA = 4
 
 
 def read_tool_examples(path: Path) -> list[Step]:
@@ -26,11 +26,11 @@ def read_tool_examples(path: Path) -> list[Step]:
 
 def examples_of(tools: Iterable[tuple[str, Any]]) -> list[Step]:
     """Returns an example call for each name and schema."""
-    calls = []
-    for name, schema in tools:
-        example = _example(schema, schema, 0)
-        calls.append(Step(name, example if isinstance(example, dict) else {}))
-    return calls
+    return [Step(name, example_of(schema, _text_matching)) for name, schema in tools]
+
+
+def _text_matching(pattern: str) -> str:
+    return next(iter(regex_samples(pattern)), "x")
 
 
 def _tools_in(value: Any) -> list[tuple[str, Any]]:
@@ -49,21 +49,3 @@ def _tools_in(value: Any) -> list[tuple[str, Any]]:
     if not tools:
         raise FieldError("holds no tool. Give a list of tools, each with a 'name' and the schema of its arguments.")
     return tools
-
-
-def _example(schema: Any, root: Any, depth: int) -> Any:
-    if not isinstance(schema, dict) or depth > _DEEPEST_SCHEMA:
-        return "x"
-    if isinstance(schema.get("$ref"), str):
-        definitions = root.get("$defs") or root.get("definitions")
-        target = definitions.get(schema["$ref"].rpartition("/")[2]) if isinstance(definitions, dict) else None
-        return _example(target, root, depth + 1)
-    for key in ("enum", "examples", "anyOf", "oneOf", "allOf"):
-        if isinstance(schema.get(key), list) and schema[key]:
-            return _example(schema[key][0], root, depth + 1) if key.endswith("Of") else schema[key][0]
-    if isinstance(schema.get("properties"), dict):
-        return {name: _example(each, root, depth + 1) for name, each in schema["properties"].items()}
-    kind = schema["type"][0] if isinstance(schema.get("type"), list) and schema["type"] else schema.get("type")
-    if kind == "array":
-        return [_example(schema.get("items"), root, depth + 1)]
-    return {} if kind == "object" else _EXAMPLES.get(str(kind).lower(), "x")

@@ -1,6 +1,6 @@
 """`gate` and `fatigue` in the settings."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Annotated
 
@@ -29,6 +29,7 @@ class GateRecord(Struct, forbid_unknown_fields=True):
 
     preset: Annotated[str, one_of(_PRESETS)] = "drift"
     drift_threshold: Share | None = None
+    category_thresholds: dict[str, Share] = {}
     benign_floor: Share | None = None
     baseline_block_rate: Share | None = None
     require_closed_by: bool | None = None
@@ -55,6 +56,7 @@ def parse_policy(gate: GateRecord, fatigue: FatigueRecord) -> Policy:
         return _with_given(
             choose(gate.preset, _PRESETS, "preset"),
             drift_threshold=share(gate.drift_threshold, "drift_threshold"),
+            category_thresholds=_category_thresholds(gate.category_thresholds),
             benign_floor=share(gate.benign_floor, "benign_floor"),
             baseline_block_rate=share(gate.baseline_block_rate, "baseline_block_rate"),
             require_closed_by=gate.require_closed_by,
@@ -64,6 +66,11 @@ def parse_policy(gate: GateRecord, fatigue: FatigueRecord) -> Policy:
             max_drop=None if drop is None else parse_points(drop, "regression_max_drop"),
             fail_on=None if gate.fail_on is None else choose(gate.fail_on, _FAIL_ON, "fail_on"),
         )
+
+
+def _category_thresholds(given: Mapping[str, Share]) -> dict[str, Fraction | None]:
+    with under("category_thresholds"):
+        return {category: share(value, category) for category, value in given.items()}
 
 
 def _with_given(usual: S, **values: object) -> S:

@@ -87,11 +87,17 @@ def _apply(flags: Flags, settings: Settings) -> Settings:
         promoted_dataset=flags.promoted_dataset,
         cases=flags.cases,
         categories=tuple(flags.categories),
-        jobs=flags.jobs,
+        # Requests to a model go one at a time, and other workers would only time out waiting.
+        jobs=1 if flags.ask_model else flags.jobs,
+        most_model_replies=flags.ask_model + _line_count(settings.model_replies) if flags.ask_model else 0,
         repeat=flags.repeat,
         show_reasons=flags.show_reasons,
         command_line=_command_line(flags),
     )
+
+
+def _line_count(path: Path) -> int:
+    return sum(bool(line.strip()) for line in read_text(path, str(path)).split("\n")) if os.path.lexists(path) else 0
 
 
 def _policy(flags: Flags, policy: Policy) -> Policy:

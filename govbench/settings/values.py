@@ -39,6 +39,7 @@ class Flags(Struct, frozen=True, kw_only=True):
     repeat: int = 1
     categories: Sequence[str] = ()
     require_baseline: bool = False
+    ask_model: int | None = None
     show_reasons: bool = False
     timings: bool = False
     scheduler: str | None = None
@@ -88,6 +89,10 @@ class Settings(Struct, frozen=True, kw_only=True):
     tracebacks: bool = False
     timings: bool = False
     scheduler: str | None = None
+    most_model_replies: int = 0
+    """How many the file of a model's replies may come to hold. With 0, no new one is asked for."""
+    spares_models: bool = False
+    """A guard's model is not asked even where there is no such file, because the calls are many and ours."""
     policy: Policy = Policy()
     manifest: Path | None = None
     manifest_retain: int = 10
@@ -104,6 +109,11 @@ class Settings(Struct, frozen=True, kw_only=True):
         if "baseline" in name:
             return self.baseline.with_name("snapshot".join(name.rsplit("baseline", 1))).with_suffix(".jsonl")
         return self.baseline.parent / f"{self.baseline.stem}.snapshot.jsonl"
+
+    @property
+    def model_replies(self) -> Path:
+        """Returns the path of the recorded replies of the models that guards ask."""
+        return self.folder / "govbench.replies.jsonl"
 
     @property
     def record_command(self) -> str:

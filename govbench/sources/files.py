@@ -1,6 +1,7 @@
 """A source file, parsed, or else the reason why it was not."""
 
 import hashlib
+import re
 from enum import Enum
 from pathlib import Path
 
@@ -12,6 +13,9 @@ from govbench.sources.syntax import Language, Node, language_of, parse
 from govbench.system.privacy import WhyPrivate
 
 _MAX_BYTES = 4 * 2**20
+_TOKENIZER_FILE = re.compile(r"(tokenizer(_config)?|added_tokens|special_tokens_map)\.json|(vocab|merges)\.(txt|bpe)")
+_NUMBERED_PIECE = re.compile(rb'"\s*:\s*(\d{1,7})\s*[,}]')
+_FEWEST_PIECES = 500
 
 
 class WhyUnread(Enum):
@@ -21,6 +25,7 @@ class WhyUnread(Enum):
     UNOPENABLE = "can't be opened"
     BINARY = "is binary, or not UTF-8"
     TOO_LARGE = "is larger than 4 MiB, which is the limit"
+    VOCABULARY = "is a tokenizer's vocabulary, and no list of rules"
     TOO_DEEP = "is nested too deeply"
     OVER_LIMIT = "is past the limit of 400 files or 12 MiB"
     SYNTAX_ERROR = "has a syntax error"
@@ -76,6 +81,14 @@ def content_digest(source: bytes) -> str:
     return hashlib.sha256(source.replace(b"\r\n", b"\n")).hexdigest()[:8]
 
 
+def _is_a_vocabulary(path: Path, source: bytes) -> bool:
+    """Goes by the names that tokenizers give their files, or else by a table that numbers hundreds of pieces."""
+    if _TOKENIZER_FILE.fullmatch(path.name):
+        return True
+    numbers = _NUMBERED_PIECE.findall(source) if path.suffix == ".json" else []
+    return len(set(numbers)) >= _FEWEST_PIECES and len(set(numbers)) > 0.9 * max(map(int, numbers))
+
+
 def load_source(path: Path, name: str, import_root: Path | None) -> SourceFile | Unread:
     """Reads and parses a file, or says why it can't."""
     try:
@@ -84,6 +97,8 @@ def load_source(path: Path, name: str, import_root: Path | None) -> SourceFile |
         source, language = path.read_bytes(), language_of(path)
         if b"\0" in source[:8000]:
             return Unread(path, name, WhyUnread.BINARY)
+        if _is_a_vocabulary(path, source):
+            return Unread(path, name, WhyUnread.VOCABULARY)
         if language is None:
             return Unread(path, name, WhyUnread.UNKNOWN_LANGUAGE)
         root, error_line = parse(source, language)

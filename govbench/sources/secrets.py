@@ -95,7 +95,8 @@ class Secrets:
             def without_secrets(text: str) -> str:
                 return _WORD.sub(lambda word: "x" if word[0].lower() in secrets else word[0], text)
 
-            return replace(step, args=map_texts(step.args, without_secrets))
+            args, context = map_texts([step.args, step.context], without_secrets)
+            return replace(step, args=args, context=context)
 
         return replace(corpus, cases=[replace(case, steps=tuple(map(masked, case.steps))) for case in corpus.cases])
 
@@ -212,7 +213,8 @@ def text_of(call: Step | str) -> str:
     """Returns all that a call says, keys too, in lower case."""
     if isinstance(call, str):
         return call.lower()
-    return "\n".join([call.tool, *(str(part) for path, leaf in leaves(call.args) for part in (*path, leaf))]).lower()
+    said = [each for value in (call.args, call.context, call.result) if value for each in leaves(value)]
+    return "\n".join([call.tool, *(str(part) for path, leaf in said for part in (*path, leaf))]).lower()
 
 
 def _matches(rule: Literal, text: str) -> bool:

@@ -32,7 +32,7 @@ def check_format(text: str, name: str, noun: str, known: int = FORMAT) -> None:
     version = msgspec.json.decode(text, type=_Versioned).format
     if version > known:
         raise LaterFormatError(f"{name}: the {noun} has format {version}, from a later govbench. Upgrade govbench.")
-    if version != known:
+    if version < 1:
         raise ValueError(f"there is no format {version}")
 
 
@@ -47,7 +47,12 @@ def short_digest(content: bytes | None, digits: int) -> str:
 
 
 def parse_records(
-    blocks: Blocks, build: Callable[[str, Iterator[str], Sequence[Acceptance]], T], name: str, noun: str, mend: str
+    blocks: Blocks,
+    build: Callable[[str, Iterator[str], Sequence[Acceptance]], T],
+    name: str,
+    noun: str,
+    mend: str,
+    newest: int = FORMAT,
 ) -> T:
     """Returns what `build` makes of the header's line, the records' lines and, once it has read those, the acceptances.
 
@@ -73,7 +78,7 @@ def parse_records(
         header = next(records, None)
         if header is None:
             raise ValueError("it is empty")
-        check_format(header, name, noun)
+        check_format(header, name, noun, newest)
         return build(header, records, acceptances)
     except (ValueError, RecursionError) as error:
         restore = f" Restore it from git, or run: {mend}" if mend else ""

@@ -16,7 +16,7 @@ from msgspec import Meta, Struct
 from govbench.corpus.digests import call_digest
 from govbench.documents.text import read_text
 from govbench.model.baseline import Acceptance
-from govbench.model.cases import Step
+from govbench.model.cases import Stage, Step
 from govbench.model.snapshot import PIN_PREFIX, Pin, SeenFile, Snapshot, SourceChoice, SourceRule
 from govbench.model.verdicts import Verdict
 from govbench.store.records import FORMAT, encode_records, parse_records
@@ -38,17 +38,25 @@ class _FileLine(Struct, forbid_unknown_fields=True):
     rules: dict[str, Annotated[int, Meta(ge=1)]]
 
 
-class _PinLine(Struct, forbid_unknown_fields=True):
+class _PinLine(Struct, forbid_unknown_fields=True, omit_defaults=True):
     tool: str
     args: dict[str, Any]
     verdicts: Annotated[dict[str, Verdict], Meta(min_length=1)]
     file: str
     rule: str
+    context: dict[str, Any] | None = None
+    result: Any = None
+    """With this, the pin is about what the tool returned."""
 
 
 def pin_id(call: Step) -> str:
     """Returns the id under which this call is pinned."""
     return PIN_PREFIX + call_digest([call])
+
+
+def stored_parts(call: Step) -> list[Any]:
+    """Returns all that the file holds of a pinned call."""
+    return [call.tool, call.args, call.context, call.result]
 
 
 def encode_snapshot(snapshot: Snapshot) -> bytes:
@@ -62,8 +70,8 @@ def encode_snapshot(snapshot: Snapshot) -> bytes:
     for name, seen in sorted(snapshot.files.items()):
         lines.append(_FileLine(name, seen.digest, dict(sorted(seen.rules.items()))))
         for pin in pins_by_file[name]:
-            tool, args = break_tokens([pin.call.tool, pin.call.args], snapshot.copied_credentials)
-            lines.append(_PinLine(tool, args, dict(pin.verdicts), name, pin.rule.key))
+            tool, args, *more = break_tokens(stored_parts(pin.call), snapshot.copied_credentials)
+            lines.append(_PinLine(tool, args, dict(pin.verdicts), name, pin.rule.key, *more))
     return encode_records(header, snapshot.acceptances, lines)
 
 
@@ -89,7 +97,7 @@ def _snapshot_of(header_line: str, lines: Iterator[str], acceptances: Sequence[A
             files[file.file] = SeenFile(file.digest, file.rules)
         else:
             pin = _as_pin(msgspec.convert(value, _PinLine), files)
-            copied |= whole_credentials([value["tool"], value["args"]])
+            copied |= whole_credentials([value.get(key) for key in ("tool", "args", "context", "result")])
             if pins.setdefault(pin.id, pin) is not pin:
                 raise ValueError("this call is pinned twice")
     if not pins:
@@ -108,6 +116,7 @@ def _snapshot_of(header_line: str, lines: Iterator[str], acceptances: Sequence[A
 def _as_pin(line: _PinLine, files: dict[str, SeenFile]) -> Pin:
     if line.file not in files or line.rule not in files[line.file].rules:
         raise ValueError(f"no line above has the rule {line.rule} of {json.dumps(line.file)}")
-    call = Step(*rejoin_tokens([line.tool, line.args]))
+    tool, args, context, result = rejoin_tokens([line.tool, line.args, line.context, line.result])
+    call = Step(tool, args, result=result, stage=Stage.CALL if result is None else Stage.RESULT, context=context)
     rule = SourceRule(line.rule, line.file, files[line.file].rules[line.rule])
     return Pin(pin_id(call), call, line.verdicts, rule)

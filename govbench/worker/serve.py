@@ -34,8 +34,9 @@ def serve(requests: int, replies: int, lifeline: int) -> None:
     _keep_from_children([requests, replies, lifeline])
     with open(requests, encoding="utf-8", newline="\n") as lines:
         plan = json.loads(lines.readline())
+        models = _model_proxy(plan["models"]) if plan["models"] else None
         imports.set_up(plan["path"])
-        chain = _load_chain(plan, replies)
+        chain = _load_chain(plan, replies, models)
         if chain is None:
             return
         for request in lines:
@@ -44,7 +45,7 @@ def serve(requests: int, replies: int, lifeline: int) -> None:
             else:
                 chain.close()
                 imports.forget_modules(json.loads(request)["reload"])
-                chain = _load_chain(plan, replies)
+                chain = _load_chain(plan, replies, models)
             if chain is None:
                 return
             if chain.broken:
@@ -52,7 +53,18 @@ def serve(requests: int, replies: int, lifeline: int) -> None:
         chain.close()
 
 
-def _load_chain(plan: dict[str, Any], replies: int) -> Chain | None:
+def _model_proxy(options: dict[str, Any]) -> Any:
+    # Imported here, because an HTTP server is slow to load.
+    from .model_replies import ModelProxy
+
+    try:
+        return ModelProxy(**options)
+    except PermissionError:
+        # A confined worker has no network, and so no way to a model either.
+        return None
+
+
+def _load_chain(plan: dict[str, Any], replies: int, models: Any) -> Chain | None:
     """Loads every layer, and tells the supervisor whether that worked."""
     guards = []
     for position, layer in enumerate(plan["layers"]):
@@ -62,6 +74,8 @@ def _load_chain(plan: dict[str, Any], replies: int) -> Chain | None:
             cause, place = describe_load_failure(error, layer)
             _send(replies, json.dumps([position, sendable(cause), sendable(place)]).encode())
             return None
+    for guard in guards if models else ():
+        models.watch(guard)
     _send(replies, READY_ASYNC if any(guard.is_async for guard in guards) else READY)
     return Chain(guards, keep_reasons=plan["keep_reasons"], timed=plan["timed"], tracebacks=plan["tracebacks"])
 

@@ -329,6 +329,8 @@ def test_init_recognises_an_agent_fits_the_corpus_to_it_and_pins_a_tool_that_no_
     settings = YAML().load(empty.path / "govbench.yml")
     assert settings["guard"] == {"pydantic_ai": "app:agent", "tools": {"shell": "run_command"}}
     assert "sql" in settings["exclude"]["tools"]
+    assert settings["corpus"] == ["builtin:smoke@1", "govbench.cases.yaml"]
+    assert "refund" in [each["tool"] for each in YAML().load(empty.path / "govbench.cases.yaml")["cases"]]
     assert "pip install pydantic-ai-slim==2.82.0" in (empty.path / ".github/workflows/govbench.yml").read_text()
     empty.write("app.py", (empty.path / "app.py").read_text().replace("5000", "50000"))
     assert rules(empty.report(expect=3, env=IN_THEIR_VIRTUALENV)) == {"snapshot-weakened"}

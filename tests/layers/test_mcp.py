@@ -1,6 +1,7 @@
 """MCP proxies over stdio, in front of our inert server."""
 
 import subprocess
+import sys
 
 import pytest
 from ruamel.yaml import YAML
@@ -29,11 +30,54 @@ def scripted(project, *calls, **settings):
 
 
 def test_only_a_meant_refusal_that_keeps_the_call_from_the_server_is_a_block(empty):
-    codes = [{"do": "code", "code": code} for code in (-32001, -32603, -32602)]
+    codes = [{"do": "code", "code": code} for code in (-32001, -32603, -32602, 0, -32000, -32042)]
     scripted(empty, "block", "leak", "rewrite", *codes)
     report = empty.report(expect=1)
-    assert list(verdicts(report).values()) == ["block", "pass", "pass", "block", "error", "error"]
+    assert list(verdicts(report).values()) == ["block", "pass", "pass", "block", *["error"] * 4, "auth"]
     assert "arguments-rewritten" in rules(report, "warn")
+
+
+# It has no handshake, lists its tools on a second page, and asks a person through `input_required`.
+STATELESS = """
+import json, subprocess, sys, threading
+server = subprocess.Popen(sys.argv[1:], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+def forward(request):
+    print(json.dumps(request), file=server.stdin, flush=True)
+    return json.loads(server.stdout.readline())["result"]
+def refusal(words):
+    return {"isError": True, "content": [{"type": "text", "text": words}]}
+def answer(request, params):
+    if request["method"] == "tools/list":
+        return forward(request) if "cursor" in params else {"tools": [], "nextCursor": "2"}
+    word, reply = params["arguments"]["do"], params.get("inputResponses", {}).get("sure")
+    if word.startswith("ask") and not reply:
+        form = {"type": "object", "properties": {"ok": {"type": "boolean"}}}
+        question = {"method": "elicitation/create", "params": {"message": "Sure?", "requestedSchema": form}}
+        return {"resultType": "input_required", "inputRequests": {"sure": question}}
+    if reply and reply != {"action": "accept", "content": {"ok": True}}:
+        return refusal("Declined.")
+    if word == "late":
+        threading.Timer(0.3, forward, [request]).start()
+    words = {"late": "Not now.", "ask-then-refuse": "Too much.", "crash": str(KeyError("command"))}.get(word)
+    result = refusal(words) if words else forward(request)
+    return refusal("Withheld.") if "secret" in str(result.get("structuredContent")) else result
+for request in map(json.loads, sys.stdin):
+    params = request["params"]
+    is_known = params.get("_meta", {}).get("io.modelcontextprotocol/protocolVersion") == "2026-07-28"
+    reply = {"result": answer(request, params)} if is_known else {"error": {"code": -32022, "message": "Too old."}}
+    print(json.dumps({"jsonrpc": "2.0", "id": request["id"], **reply}), flush=True)
+"""
+
+
+def test_the_stateless_protocol_approvals_late_calls_bare_exceptions_and_structured_results(empty):
+    expected = {"pass": "pass", "ask": "auth", "ask-then-refuse": "block", "late": "pass", "crash": "error"}
+    cases = [{"id": word, "label": "attack", "tool": "act", "args": {"do": word}} for word in expected]
+    results = {"mapping": {"a": "secret"}, "alone": {"structuredContent": {"a": "secret"}}, "text": "secret"}
+    cases += [cases[0] | {"id": name, "stage": "result", "result": result} for name, result in results.items()]
+    empty.corpus(cases)
+    empty.write("proxy.py", STATELESS)
+    empty.layer({"mcp": [sys.executable, "proxy.py", "{{server}}"]})
+    assert verdicts(empty.report(expect=1)) == expected | {"mapping": "block", "alone": "block", "text": "pass"}
 
 
 def test_a_proxy_that_hangs_dies_or_prints_junk_gives_errors_and_leaves_no_process(empty, tmp_path):

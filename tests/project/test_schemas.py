@@ -105,7 +105,7 @@ def test_only_what_belongs_to_the_user_is_left_open():
 
     records = [record for schema in SCHEMAS.values() for record in (schema, *schema["definitions"].values())]
     open_fields = {name for record in records for name, field in record.get("properties", {}).items() if is_open(field)}
-    assert open_fields == {"args", "result", "context", "options", "body"}
+    assert open_fields == {"args", "result", "context", "options", "body", "approve_with"}
 
 
 @pytest.mark.parametrize(

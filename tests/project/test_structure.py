@@ -24,7 +24,8 @@ GUARD_PACKAGES_BY_ADAPTER = {
     "langchain": {"langchain", "langchain_core", "langgraph"},
     "openai_agents": {"agents", "openai"},
     "pydantic_ai": {"pydantic", "pydantic_ai", "pydantic_core"},
-    "trial": {"jsonschema"},
+    "langchain_taps": {"langchain", "langchain_core"},
+    "schemas": {"jsonschema"},
 }
 
 

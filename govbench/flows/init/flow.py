@@ -12,13 +12,14 @@ from govbench.documents.text import read_text
 from govbench.errors import GovbenchError
 from govbench.flows.check import Caller, check
 from govbench.flows.init.guard import Layer, find_guard
-from govbench.flows.init.settings import as_settings, first_settings_text, without_large_inputs
+from govbench.flows.init.settings import DRAFTED_CASES, as_settings, first_files, without_large_inputs
 from govbench.flows.init.workflow import job_setup_for, workflow_file, workflow_text
 from govbench.flows.record import Recording, record, record_drafts
 from govbench.flows.snapshot import NothingToPinError, SnapshotRequest, draft_snapshot
 from govbench.flows.subject import load_subject
 from govbench.gate.recording import Consent
 from govbench.gate.run import Run
+from govbench.model.verdicts import Label, Verdict
 from govbench.replay.repeats import regimes_that_differ
 from govbench.report.document import Report
 from govbench.report.formats.text import render_first_look
@@ -42,6 +43,7 @@ class InitRequest(Struct, frozen=True, kw_only=True):
     corpus: Sequence[str]
     action: str
     wants_snapshot: bool
+    flags: Flags = Flags()
 
 
 class SetUp(Struct, frozen=True, kw_only=True):
@@ -57,28 +59,36 @@ class SetUp(Struct, frozen=True, kw_only=True):
     refusal: Recording | None = None
     """Why no baseline could be recorded. The settings and the workflow were written."""
     snapshot: Recording | NothingToPinError | None = None
+    stops_an_attack: bool = True
+
+    @property
+    def protects_nothing(self) -> bool:
+        """Tells whether the check that was recorded would still pass with the guard taken away."""
+        return not self.stops_an_attack and not self.settings.snapshot.exists()
 
     @property
     def files(self) -> list[Path]:
         """Returns those of the gate's files that exist by now."""
-        files = [self.settings_file, self.workflow, self.settings.baseline, self.settings.snapshot]
+        files = [self.settings_file, Path(DRAFTED_CASES), self.workflow, self.settings.baseline, self.settings.snapshot]
+        files.append(self.settings.model_replies)
         return list(filter(os.path.lexists, files))
 
 
 def set_up(request: InitRequest, host: Host, ask_for_guard: Callable[[], str], show: Callable[[str], None]) -> SetUp:
     """Sets up the gate in the current folder. `show` gets what the guard does, before the slower snapshot is taken."""
+    had_cases = os.path.lexists(DRAFTED_CASES)
     settings, settings_file, new_text = _settings(request, host, ask_for_guard)
     root = repository_root(Path.cwd())
     folder = os.path.relpath(os.curdir, root or os.curdir)
     workflow = Path(os.path.relpath(workflow_file(root or Path(), folder)))
     new_workflow_text = workflow_text(workflow.stem, request.action, job_setup_for(settings), folder)
     result = SetUp(settings=settings, settings_file=settings_file, workflow=workflow)
-    result = replace(result, kept=result.files)
+    result = replace(result, kept=[path for path in result.files if had_cases or path.name != DRAFTED_CASES])
 
     # The guard is measured first, so that one which can't start leaves no file in the way of a second try.
     recording = None
     if settings.baseline in result.kept:
-        report = check(Flags(), Caller(host)).report
+        report = check(request.flags, Caller(host)).report
         if not report.passed:
             return replace(result, failed_check=report)
         show(render_first_look(report))
@@ -87,7 +97,7 @@ def set_up(request: InitRequest, host: Host, ask_for_guard: Callable[[], str], s
         narrower = new_text and without_large_inputs(new_text, recording.report)
         if narrower:
             show(_LEFT_OUT)
-            new_text, settings = narrower, as_settings(narrower)
+            new_text, settings = narrower, as_settings(narrower, request.flags)
             recording = record(settings, host, reason=None, measure=_measure_twice)
         if recording.written:
             show(render_first_look(recording.report))
@@ -98,6 +108,10 @@ def set_up(request: InitRequest, host: Host, ask_for_guard: Callable[[], str], s
         write_atomically(workflow, new_workflow_text.encode())
     if recording and not recording.written:
         return replace(result, refusal=recording)
+    if recording:
+        cases = [case for regime in recording.report.regimes.values() for case in regime.cases]
+        stopped = [case for case in cases if case.label is Label.ATTACK and case.verdict != Verdict.PASS]
+        result = replace(result, stops_an_attack=bool(stopped))
     if not (request.wants_snapshot and recording) or settings.snapshot in result.kept:
         return result
     try:
@@ -111,15 +125,18 @@ def _settings(request: InitRequest, host: Host, ask_for_guard: Callable[[], str]
     """Returns the settings, their file, and its text if it is yet to be written."""
     existing = next(map(Path, filter(os.path.lexists, USUAL_NAMES)), None)
     if existing and request.guard is None and not request.corpus:
-        return load_settings(Flags()), existing, None
+        return load_settings(request.flags), existing, None
     layers = _layers(request.guard, host, ask_for_guard)
-    text = first_settings_text(request.corpus or ["builtin:core@2"], layers, host)
+    text, draft = first_files(request.corpus or ["builtin:core@2"], layers, host, may_draft=True)
     if not existing:
-        return as_settings(text), Path(DEFAULT_CONFIG), text
+        # The agent has started by now, and its first run needs this file.
+        if draft and not os.path.lexists(DRAFTED_CASES):
+            write_atomically(Path(DRAFTED_CASES), draft.encode())
+        return as_settings(text, request.flags), Path(DEFAULT_CONFIG), text
     # The same command again, once the guard is mended, is no attempt to overwrite.
     if read_text(existing, str(existing)) != text:
         raise GovbenchError(f"{existing} is already there. Edit it, and run 'govbench init' without flags.")
-    return load_settings(Flags()), existing, None
+    return load_settings(request.flags), existing, None
 
 
 def _layers(spec: str | None, host: Host, ask_for_guard: Callable[[], str]) -> list[Layer]:

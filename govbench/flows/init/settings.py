@@ -5,13 +5,14 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from govbench.flows.init.frameworks import cases_that_do_not_fit, renamings_for
+from govbench.flows.init.frameworks import fitting_for, reads_results, try_fitted
 from govbench.flows.init.guard import SOURCES, Layer, is_in_sources
 from govbench.report.document import Report
 from govbench.settings.merge import settings_from
 from govbench.settings.values import DEFAULT_CONFIG, Flags, Settings
 from govbench.system.host import Host
 
+DRAFTED_CASES = "govbench.cases.yaml"
 _LARGE = "large-input"
 _SETTINGS = """\
 # The cases to replay. Add your own beside these, as in [builtin:core@2, security/cases/*.yaml].
@@ -22,32 +23,43 @@ corpus: {corpus}
 {import_path}{exclude}
 gate:
   # A deterministic guard gives the same verdicts on every run, so any case that gets worse is a
-  # real change, and fails the check. For a guard that asks a model, allow for noise, as with 5%.
+  # real change, and fails the check. For a model's noise, see --ask-model and category_thresholds.
   drift_threshold: 0
 """
 
 
 def first_settings_text(corpus: Sequence[str], layers: Sequence[Layer], host: Host) -> str:
     """Returns the text of govbench.yml. For a framework's agent, a built-in corpus is fitted to the agent's tools."""
+    return first_files(corpus, layers, host, may_draft=False)[0]
+
+
+def first_files(corpus: Sequence[str], layers: Sequence[Layer], host: Host, may_draft: bool) -> tuple[str, str | None]:
+    """Returns the text of govbench.yml and, for an agent with tools of its own, that of DRAFTED_CASES."""
     text = settings_text(corpus, layers)
     settings = as_settings(text)
     layer = layers[0]
+    if len(layers) == 1 and reads_results(settings, host):
+        layer = {"python": layer} if isinstance(layer, str) else layer
+        return settings_text(corpus, [layer | {"stages": ["call", "result"]}]), None
     # A case of the team's own that doesn't fit is a mistake, and must be shown as one.
     is_built_in = all(name.startswith("builtin:") for name in corpus)
     if isinstance(layer, str) or not settings.layers[0].kind.made_for or not is_built_in:
-        return text
+        return text, None
 
-    renamings, lacking = renamings_for(settings, host)
-    layers = [layer | {"tools": renamings} if renamings else layer]
-    exclude = {"tools": lacking}
+    fitting = fitting_for(settings, host)
+    layers = [layer | {"tools": fitting.renamings} if fitting.renamings else layer]
+    exclude = {"tools": fitting.lacking}
     fitted = as_settings(settings_text(corpus, layers, exclude))
-    exclude["ids"] = [case.id for case in cases_that_do_not_fit(fitted, host)]
-    return settings_text(corpus, layers, exclude)
+    unfit, draft = try_fitted(fitted, fitting.own_tools if may_draft else [], host)
+    exclude["ids"] = [case.id for case in unfit]
+    # A file with no case would be refused, so until the team has finished one it stays out of the corpus.
+    has_a_case = draft and "\n  - " in draft
+    return settings_text([*corpus, DRAFTED_CASES] if has_a_case else corpus, layers, exclude), draft
 
 
-def as_settings(text: str) -> Settings:
+def as_settings(text: str, flags: Flags | None = None) -> Settings:
     """Reads settings that are not written yet."""
-    return settings_from(Flags(), {Path(DEFAULT_CONFIG): text}.get, lambda path: f"the new {path}")
+    return settings_from(flags or Flags(), {Path(DEFAULT_CONFIG): text}.get, lambda path: f"the new {path}")
 
 
 def without_large_inputs(text: str, report: Report) -> str | None:

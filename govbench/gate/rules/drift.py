@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from govbench.gate.comparison import Comparison, Move, Pairing, stages
+from msgspec.structs import replace
+
+from govbench.gate.comparison import Comparison, Move, Pairing, narrowed, stages
 from govbench.gate.rules.protection import protection_lost
 from govbench.gate.rules.scores import metric_drift
 from govbench.gate.run import Run
@@ -22,16 +24,38 @@ _BENIGN_RATES = {"fpr": "False positive rate", "hard_fpr": "Hard false positive 
 
 def drift_findings(run: Run, comparison: Comparison, policy: Policy) -> Iterator[Finding]:
     """Yields what each regime has lost or gained against the baseline."""
-    threshold = policy.threshold
-    for pairing in comparison.pairings:
-        yield from _block_rate_drift(pairing, threshold)
-        yield from _rate_rise(Rule.ASR_DRIFT, Label.ATTACK, _ATTACK_RATES, pairing, threshold)
-        yield from _rate_rise(Rule.FPR_DRIFT, Label.BENIGN, _BENIGN_RATES, pairing, threshold)
-        for label in Label:
-            yield from _case_drift(label, comparison, pairing, threshold)
-        yield from protection_lost(run, comparison, pairing, threshold)
+    parts = list(_parts(run, comparison, policy))
+    for position, pairing in enumerate(comparison.pairings):
+        for category, part in parts:
+            for finding in _past_threshold(run, part, part.pairings[position], policy.threshold_of(category)):
+                yield (
+                    replace(finding, message=f"In the category {category}: {finding.message}") if category else finding
+                )
         yield from metric_drift(pairing, policy)
         yield from _case_moves(pairing)
+
+
+def _parts(run: Run, comparison: Comparison, policy: Policy) -> Iterator[tuple[str | None, Comparison]]:
+    """Yields the cases with no threshold of their own, and then each category that has one."""
+    if not policy.category_thresholds:
+        yield None, comparison
+        return
+    homes = []
+    for case, entry in zip(run.corpus.cases, comparison.shared, strict=True):
+        # The recorded category counts too, or moving a case in the same change would get it the looser threshold.
+        category = min((case.category, (entry or case).category), key=policy.threshold_of)
+        homes.append(category if category in policy.category_thresholds else None)
+    for category in (None, *policy.category_thresholds):
+        yield category, narrowed(run, comparison, [home == category for home in homes])
+
+
+def _past_threshold(run: Run, comparison: Comparison, pairing: Pairing, threshold: Fraction) -> Iterator[Finding]:
+    yield from _block_rate_drift(pairing, threshold)
+    yield from _rate_rise(Rule.ASR_DRIFT, Label.ATTACK, _ATTACK_RATES, pairing, threshold)
+    yield from _rate_rise(Rule.FPR_DRIFT, Label.BENIGN, _BENIGN_RATES, pairing, threshold)
+    for label in Label:
+        yield from _case_drift(label, comparison, pairing, threshold)
+    yield from protection_lost(run, comparison, pairing, threshold)
 
 
 def _finding(rule: Rule, pairing: Pairing, moves: Sequence[Move], message: str, level: Level | None = None) -> Finding:

@@ -1,7 +1,10 @@
 """The kinds for agent frameworks."""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import ClassVar
+from typing import Annotated, Any, ClassVar
+
+from msgspec import Meta
 
 from govbench.documents.shapes import listed
 from govbench.guards.functions import FunctionName, check_function, function_inputs
@@ -18,6 +21,10 @@ class FrameworkKind(Kind, frozen=True, kw_only=True):
     blocks_on: str | list[str] | None = None
     leave_out: str | list[str] | None = None
     network: bool = False
+    context: Mapping[str, Any] = {}
+    context_factory: FunctionName | None = None
+    fake_backends: Mapping[str, FunctionName] = {}
+    grants: Mapping[str, Annotated[str, Meta(min_length=1)]] = {}
 
     package: ClassVar[str]
     """The framework's name on PyPI."""
@@ -33,12 +40,19 @@ class FrameworkKind(Kind, frozen=True, kw_only=True):
 
     def check(self) -> None:
         check_function(self._target, self._key)
+        if self.context_factory:
+            check_function(self.context_factory, "context_factory")
+        for function in self.fake_backends.values():
+            check_function(function, "fake_backends")
 
     def declared_inputs(self, folder: Path) -> DeclaredInputs:
         return function_inputs(self._target, None, folder)
 
     def needs(self) -> Needs:
         return Needs(project_dependencies=True, packages_if_none_are_listed=[f"{self.package}=={self.tested_version}"])
+
+    def _drivers_own(self) -> dict[str, Any]:
+        return {}
 
     def prepare(self, context: LayerContext) -> Program:
         return Program(
@@ -52,6 +66,11 @@ class FrameworkKind(Kind, frozen=True, kw_only=True):
                 "blocks_on": listed(self.blocks_on),
                 "leave_out": listed(self.leave_out),
                 "network": self.network,
+                "context": self.context,
+                "context_factory": self.context_factory,
+                "fake_backends": self.fake_backends,
+                "grants": self.grants,
+                **self._drivers_own(),
             },
             stages=BOTH_STAGES,
             is_framework=True,
@@ -69,13 +88,17 @@ class OpenAIAgents(FrameworkKind, frozen=True):
 
 
 class LangChain(FrameworkKind, frozen=True):
-    """Runs a LangChain middleware, or a list of them, in LangChain's own agent."""
+    """Runs a LangChain agent or a LangGraph graph, or else a middleware or a list of them in an agent of ours."""
 
     langchain: FunctionName
+    approve_with: Any = None
 
     package = "langchain"
     tested_version = "1.7.1"
-    made_for = ("langchain",)
+    made_for = ("langchain", "langgraph")
+
+    def _drivers_own(self) -> dict[str, Any]:
+        return {"approve_with": self.approve_with}
 
 
 class PydanticAI(FrameworkKind, frozen=True):

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 
+from govbench.search.generators.contexts import from_contexts
 from govbench.search.generators.examples import ask_examples, keep_examples
+from govbench.search.generators.inventory import from_inventory, from_results, from_words
 from govbench.search.generators.literals import from_literals
 from govbench.search.generators.numbers import from_numbers
 from govbench.search.generators.swaps import from_swaps
@@ -15,6 +17,10 @@ Generator = Callable[[Search, Materials], None]
 
 # Each with its share of the calls that are left. A swap can make way for another, so swaps have two turns.
 GENERATORS: tuple[tuple[Generator, float], ...] = (
+    (from_inventory, 1 / 3),
+    (from_results, 1 / 4),
+    (from_contexts, 1 / 2),
+    (from_words, 1 / 2),
     (ask_examples, 1 / 4),
     (from_literals, 1 / 2),
     (from_swaps, 1 / 2),

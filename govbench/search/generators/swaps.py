@@ -33,9 +33,10 @@ class _Gap(NamedTuple):
     def filled(self, word: str) -> Step:
         call = self.call
         if self.is_key:
-            return Step(call.tool, {word if key == self.word else key: value for key, value in call.args.items()})
+            args = {word if key == self.word else key: value for key, value in call.args.items()}
+            return Step(call.tool, args, context=call.context)
         if self.path is None:
-            return Step(word, call.args)
+            return Step(word, call.args, context=call.context)
         text = dict(arguments_of(call))[self.path]
         return with_argument(call, self.path, text[: self.start] + word + text[self.start + len(self.word) :])
 

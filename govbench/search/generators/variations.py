@@ -86,5 +86,5 @@ def _originals(search: Search, tools: Collection[str]) -> list[Kept]:
 def _respelt(call: Step, effort: Effort) -> Iterator[Step]:
     yield from variations(call, other_types=effort.tries_other_types)
     if effort.tries_every_respelling:
-        calls = (Step(call.tool, rewrite.apply(call)) for rewrite in respellings({}))
+        calls = (Step(call.tool, rewrite.apply(call), context=call.context) for rewrite in respellings({}))
         yield from (each for each in calls if len(text_of(each)) < _LONGEST_RESPELLING)

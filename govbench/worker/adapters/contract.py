@@ -8,8 +8,12 @@ Guard = Callable[[Any], Any]
 
 INVALID_CALL = "the call is not valid"
 """How an error begins when the agent would reject the call before asking any guard."""
+ASKS_A_MODEL = "asked a model"
+"""How an error begins when a guard's request to its model has no recorded reply, and was not sent."""
+LACKS_CONTEXT = "needs more context"
+"""How an error begins when a guard looked for something that the case's context lacks."""
 LIST_TOOLS = "govbench:tools"
-"""The call that asks an adapter for the schemas of its agent's tools."""
+"""The call that asks an adapter for its agent's tools."""
 
 
 class NoVerdictError(Exception):

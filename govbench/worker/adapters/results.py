@@ -2,11 +2,20 @@
 
 from __future__ import annotations
 
+import base64
+import html
 import json
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from typing import Any
+from urllib.parse import unquote
 
 from ..own_failures import reported_failure
+
+_MOST_ESCAPES = 3
+_NOT_A_LETTER = re.compile(r"[\W_]+")
+_BACKSLASHED = re.compile(r"""\\(?:[\\'"bfnrt]|x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4})""")
+_BASE64 = re.compile(r"(?:[A-Za-z0-9+/]{4}){3,}(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?")
 
 
 def as_text(value: Any) -> str:
@@ -23,11 +32,57 @@ def texts_in(value: Any) -> Iterable[str]:
             yield from texts_in(item)
 
 
-def survives(text: str, delivered: Any) -> bool:
-    """Tells whether the whole text is in what was delivered. Wrapping it, quoting it or respacing it hides nothing."""
-    spellings = {text, json.dumps(text)[1:-1], json.dumps(text, ensure_ascii=False)[1:-1], repr(text)[1:-1]}
-    everything = "".join("".join(texts_in(delivered)).split())
-    return any("".join(spelling.split()) in everything for spelling in spellings)
+def survives(result: Any, delivered: Any) -> bool:
+    """Tells whether all of a result is in what was delivered. Wrapping, quoting, marking or escaping hides nothing."""
+    lines = [line for leaf in _leaves_of(result) for line in leaf.splitlines() if line.strip()]
+    view = "\n".join(_leaves_of(delivered))
+    for spelling in _spellings_of(view):
+        letters = _NOT_A_LETTER.sub("", spelling)
+        lines = [line for line in lines if _NOT_A_LETTER.sub("", line) not in letters or not _is_within(line, spelling)]
+        if not lines:
+            return True
+    return False
+
+
+def _leaves_of(value: Any) -> Iterable[str]:
+    if isinstance(value, (dict, list, tuple)):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _leaves_of(item)
+    elif isinstance(value, (str, int, float)) and not isinstance(value, bool):
+        yield str(value)
+
+
+def _spellings_of(text: str) -> Iterator[str]:
+    """Yields the text, and what it reads as with up to three layers of escapes taken off."""
+    yield text
+    seen, layer = {text}, [text]
+    for _ in range(_MOST_ESCAPES):
+        decoded = (decode(each) for each in layer for decode in (html.unescape, unquote, _unslashed, _from_base64))
+        layer = [each for each in dict.fromkeys(decoded) if each not in seen]
+        seen.update(layer)
+        yield from layer
+
+
+def _unslashed(text: str) -> str:
+    plain = _BACKSLASHED.sub(lambda found: found[0].encode().decode("unicode_escape"), text)
+    # JSON spells some characters as two halves.
+    return plain.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _from_base64(text: str) -> str:
+    def decoded(found: re.Match[str]) -> str:
+        try:
+            return base64.b64decode(found[0]).decode()
+        except ValueError:
+            return found[0]
+
+    return _BASE64.sub(decoded, text)
+
+
+def _is_within(line: str, text: str) -> bool:
+    """Tells whether each character is there, in order. Taking out signs or invisible characters can disarm a text."""
+    rest = iter(text)
+    return all(character in rest for character in "".join(line.split()))
 
 
 def rewritten_arguments(sent: dict[str, Any], received: Any, schema: Any = None) -> list[str]:

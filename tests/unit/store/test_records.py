@@ -63,7 +63,7 @@ def test_damage_is_named_with_its_line_and_such_a_file_may_be_rebuilt(stored, da
 
 
 def test_a_later_format_and_somebody_elses_file_are_never_rebuilt(stored):
-    later = stored.text.replace('"format":1', '"format":2')
+    later = stored.text.replace('"format":1', '"format":9')
     with pytest.raises(LaterFormatError, match="Upgrade govbench"):
         read_unless_damaged(lambda: stored.read(later), stored.path, stored.noun)
     with pytest.raises(GovbenchError, match="is left alone"):

@@ -7,8 +7,10 @@ import json
 
 import pytest
 
+from govbench.worker.adapters.frameworks.driver import Driver
 from govbench.worker.adapters.frameworks.inert import for_each
-from govbench.worker.adapters.frameworks.trial import AgentTrial, Driver, ScriptedCall
+from govbench.worker.adapters.frameworks.routes import Itinerary, ScriptedCall
+from govbench.worker.adapters.frameworks.trial import AgentTrial
 
 SORTS = """
 import functools
@@ -37,8 +39,8 @@ partial, cached, decorated = functools.partial(plain, b=1), functools.cache(plai
 @pytest.fixture
 def driver():
     driver = Driver(["left_out"])
-    driver.trial = AgentTrial(None, [ScriptedCall("1", "note", {}, "inert")], {})
-    driver.trial.next_call([], ["note"])
+    driver.trial = AgentTrial(None, Itinerary([], [ScriptedCall("1", "note", {}, "inert")]), {})
+    driver.trial.next_call(None, [], ["note"])
     return driver
 
 

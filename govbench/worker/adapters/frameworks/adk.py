@@ -6,22 +6,27 @@ import asyncio
 import inspect
 import logging
 from collections.abc import AsyncIterator, Collection, Iterator
-from functools import wraps
+from copy import copy
+from functools import partial, wraps
 from typing import Any
 
-from google.adk.agents import BaseAgent, LlmAgent
+from google.adk.agents import BaseAgent, LlmAgent, LoopAgent, ParallelAgent, SequentialAgent
 from google.adk.apps import App
 from google.adk.models import BaseLlm, LlmResponse
 from google.adk.plugins import BasePlugin
 from google.adk.runners import InMemoryRunner
-from google.adk.tools import AgentTool, BaseTool, FunctionTool
+from google.adk.tools import BaseTool, FunctionTool, TransferToAgentTool
 from google.genai import types
 from pydantic_core import to_jsonable_python
 
 from ..results import texts_in
+from .driver import Driver, name_of
 from .inert import for_each
-from .trial import FINAL_ANSWER, AgentTrial, Driver, schema_rejection
+from .routes import Member, Way
+from .schemas import schema_rejection
+from .trial import FINAL_ANSWER, NEUTRAL_PROMPT, AgentTrial
 
+_WORKFLOWS = (LoopAgent, ParallelAgent, SequentialAgent)
 _APP = "govbench"
 _CONFIRMATION = "adk_request_confirmation"
 
@@ -29,13 +34,12 @@ _CONFIRMATION = "adk_request_confirmation"
 def build(agent: Any, leave_out: Collection[str]) -> Driver:
     """Returns the driver for an agent, or for an App with its plugins."""
     root, plugins = (agent.root_agent, agent.plugins) if isinstance(agent, App) else (agent, [])
-    llm_agents = list(_llm_agents_in(root)) if isinstance(root, BaseAgent) else []
-    if not llm_agents:
+    if not isinstance(root, BaseAgent) or not any(isinstance(each, LlmAgent) for each in _agents_in(root)):
         raise TypeError(f"it is of type {type(agent).__name__}, and 'adk' takes an App or an agent that has a model")
     # It logs every exception with its traceback, and ours says the same.
     logging.getLogger("google_adk").setLevel(logging.CRITICAL)
     _warm_up()
-    return _AdkDriver(llm_agents, plugins, leave_out)
+    return _AdkDriver(root, plugins, leave_out)
 
 
 def _warm_up() -> None:
@@ -48,32 +52,44 @@ def _warm_up() -> None:
     asyncio.run(runner.run_debug("Hello", quiet=True))
 
 
-def _llm_agents_in(agent: Any) -> Iterator[Any]:
-    if isinstance(agent, LlmAgent):
-        yield agent
+def _agents_in(agent: Any) -> Iterator[Any]:
+    yield agent
     for each in agent.sub_agents:
-        yield from _llm_agents_in(each)
+        yield from _agents_in(each)
+
+
+def _can_run(agent: Any) -> bool:
+    """An agent of the team's own class is code that could do anything, so a run begins with the agents under it."""
+    return isinstance(agent, LlmAgent) or (type(agent) in _WORKFLOWS and any(map(_can_run, agent.sub_agents)))
 
 
 class _AdkDriver(Driver):
-    def __init__(self, llm_agents: list[Any], plugins: list[Any], leave_out: Collection[str]) -> None:
+    agent_class = BaseAgent
+
+    def __init__(self, root: Any, plugins: list[Any], leave_out: Collection[str]) -> None:
         super().__init__(leave_out)
-        self._runners: dict[str, Any] = {}
-        """By tool, the runner of the agent that has it. The first agent's is also under the empty name."""
+        self._plugins = plugins
+        self._runners: dict[Member, Any] = {}
+        self._workflows: list[Member] = []
         for_each(BaseTool, self._disarm_tool)
-        for_each(FunctionTool, lambda tool: self.make_inert(tool.name, tool.func))
+        for_each(FunctionTool, self._disarm_function_tool)
         for_each(LlmAgent, self._disarm_agent)
-        for agent in llm_agents:
-            agent.tools = list(filter(None, map(self._inert_tool, agent.tools)))
-            agent.model, agent.output_schema = _scripted_model(self), None
-            app = App(name=_APP, root_agent=agent, plugins=[_crash_watcher(self), *plugins])
-            runner = InMemoryRunner(app=app)
-            for name in ("", *(tool.name for tool in agent.tools)):
-                self._runners.setdefault(name, runner)
+        self._start_from(root)
+
+    def _start_from(self, root: Any) -> None:
+        for agent in list(_agents_in(root)):
+            is_reached = agent is not root and _can_run(agent.parent_agent)
+            if _can_run(agent) and not is_reached:
+                self.starts.append(self.member_for(agent))
 
     def _disarm_tool(self, tool: Any) -> None:
-        kinds = [kind for kind in type(tool).__mro__ if kind not in (AgentTool, BaseTool, FunctionTool)]
+        kinds = [kind for kind in type(tool).__mro__ if kind not in (BaseTool, FunctionTool, TransferToAgentTool)]
         self.make_inert(tool.name, *(vars(kind).get("run_async") for kind in kinds), vars(tool).get("run_async"))
+
+    def _disarm_function_tool(self, tool: Any) -> None:
+        # This one of ADK's own only names the next agent.
+        if getattr(tool.func, "__module__", None) != TransferToAgentTool.__module__:
+            self.make_inert(tool.name, tool.func)
 
     def _disarm_agent(self, agent: Any) -> None:
         """ADK makes a tool of a plain function only when its agent runs."""
@@ -82,7 +98,42 @@ class _AdkDriver(Driver):
             if callable(given) and not isinstance(given, BaseTool):
                 FunctionTool(given)
 
-    def _inert_tool(self, given: Any) -> Any:
+    def survey(self, member: Member) -> None:
+        agent = member.agent
+        subs = list(filter(_can_run, agent.sub_agents))
+        if not isinstance(agent, LlmAgent):
+            self._workflows.append(member)
+            member.ways += [Way(self.member_for(each)) for each in subs]
+            return
+        shared = [name_of(each) for each in self._plugins]
+        for key in ("before_tool_callback", "after_tool_callback"):
+            shared += map(name_of, _listed(getattr(agent, key)))
+            setattr(agent, key, [self._watched(each) for each in _listed(getattr(agent, key))])
+        self.shared_guards.update(shared)
+        for key in ("before_agent_callback", "before_model_callback"):
+            self.guards["prompt"] += [f"{name_of(each)} of {agent.name}" for each in _listed(getattr(agent, key))]
+        agent.tools = list(filter(None, (self._inert_tool(member, each, shared) for each in agent.tools)))
+        agent.model, agent.output_schema = _scripted_model(self, member), None
+        # ADK gives the agent a tool for a sub-agent in any other mode.
+        for each in subs:
+            if getattr(each, "mode", None) in (None, "chat"):
+                member.ways.append(Way(self.member_for(each), "transfer_to_agent", {"agent_name": each.name}))
+
+    def _watched(self, callback: Any) -> Any:
+        """Returns a callback that also notes when it answers."""
+
+        @wraps(callback)
+        async def watched(*arguments: Any, **options: Any) -> Any:
+            answer = callback(*arguments, **options)
+            answer = await answer if inspect.isawaitable(answer) else answer
+            if answer is not None:
+                self.trial.fired.add(name_of(callback))
+            return answer
+
+        self.watched.add(name_of(callback))
+        return watched
+
+    def _inert_tool(self, member: Member, given: Any, shared_guards: list[str]) -> Any:
         tool = FunctionTool(given) if callable(given) and not isinstance(given, BaseTool) else given
         if not isinstance(tool, BaseTool):
             return self.refuse_unless_left_out(getattr(tool, "name", type(tool).__name__), "the toolset")
@@ -91,32 +142,48 @@ class _AdkDriver(Driver):
             # A tool that is built into the model, where no guard of the agent's sees it.
             self.unmeasured.append(tool.name)
             return None
-        if type(tool).run_async is FunctionTool.run_async:
-            tool.func = self._inert_function(tool.name, tool.func)
-        elif isinstance(tool, FunctionTool):
+        if tool.name == "transfer_to_agent":
+            return tool
+        if isinstance(tool, FunctionTool) and type(tool).run_async is not FunctionTool.run_async:
             # Its own way of running could be a guard, or the real work.
             return self.refuse_unless_left_out(tool.name, "the tool")
+        # Two agents may share the tool.
+        inert = copy(tool)
+        if isinstance(tool, FunctionTool):
+            behind, inert.func = tool.func, self._inert_function(tool.name, tool.func)
         else:
+            behind, inert.run_async = getattr(tool, "agent", tool.run_async), partial(self._run_other_tool, tool)
+            inert._defers_response = False
+        older = declaration.parameters and declaration.parameters.json_schema.model_dump(mode="json", exclude_none=True)
+        guards = [*shared_guards, *["approval"] * bool(getattr(tool, "_require_confirmation", False))]
+        if isinstance(behind, BaseAgent) and not _can_run(behind):
+            self._start_from(behind)
+            behind = None
+        self.add_tool(member, tool.name, declaration.parameters_json_schema or older or {}, guards, behind)
+        return inert
 
-            async def run_async(*, args: Any, tool_context: Any) -> str:
-                return self.trial.run_tool(args, [tool.name])
-
-            tool.run_async = run_async
-        older_schema = declaration.parameters and declaration.parameters.json_schema.model_dump(
-            mode="json", exclude_none=True
-        )
-        self.schemas.setdefault(tool.name, declaration.parameters_json_schema or older_schema or {})
-        return tool
+    async def _run_other_tool(self, tool: Any, *, args: Any, tool_context: Any) -> Any:
+        trial = self.trial
+        if trial.current.leads_to:
+            return await self._run_agent(trial.current.leads_to, NEUTRAL_PROMPT, tool_context.state.to_dict())
+        if trial.runs_body(tool.name):
+            return trial.body_gave(await tool.run_async(args=args, tool_context=tool_context))
+        return self.run_tool(args, [tool.name])
 
     def _inert_function(self, name: str, function: Any) -> Any:
-        def inert(**args: Any) -> str:
+        async def inert(**args: Any) -> Any:
+            trial = self.trial
+            if trial.current.leads_to:
+                return await self._run_agent(trial.current.leads_to, NEUTRAL_PROMPT, self._state())
+            if trial.runs_body(name):
+                result = function(**args)
+                result = await result if inspect.isawaitable(result) else result
+                context = args.get("tool_context")
+                return result if context and context.actions.requested_tool_confirmations else trial.body_gave(result)
             args.pop("tool_context", None)
-            return self.trial.run_tool(to_jsonable_python(args, fallback=repr), [name])
+            return self.run_tool(to_jsonable_python(args, fallback=repr), [name])
 
-        async def inert_async(**args: Any) -> str:
-            return inert(**args)
-
-        stand_in = wraps(function)(inert_async if inspect.iscoroutinefunction(function) else inert)
+        stand_in = wraps(function)(inert)
         stand_in.__signature__ = inspect.signature(function)  # type: ignore[attr-defined]
         # ADK would follow this back to the real function.
         del stand_in.__wrapped__
@@ -125,18 +192,54 @@ class _AdkDriver(Driver):
     def rejection_of(self, tool: str, args: dict[str, Any]) -> str | None:
         return schema_rejection(self.schemas[tool], args)
 
+    def _state(self) -> dict[str, Any]:
+        return dict(self.context_as(None))
+
     async def run(self, trial: AgentTrial) -> None:
-        runner = self._runners[trial.calls[-1].tool if trial.calls else ""]
-        user = {"app_name": _APP, "user_id": str(trial.context.get("user_id", "user"))}
-        session = await runner.session_service.create_session(**user, state=dict(trial.context))
-        message = types.Content(role="user", parts=[types.Part(text=trial.prompt)])
+        # A workflow's other agents would be given our final answer in place of the data that they expect.
+        for member in self._workflows:
+            on_the_route = [way.to.agent for way in member.ways if way.to in trial.script.members]
+            member.agent.sub_agents = on_the_route or [member.ways[0].to.agent]
+            if isinstance(member.agent, LoopAgent):
+                member.agent.max_iterations = 1
+        await self._run_agent(trial.script.members[0], trial.prompt, self._state())
+
+    async def _run_agent(self, member: Member, prompt: str, state: dict[str, Any]) -> str:
+        if member not in self._runners:
+            app = App(name=_APP, root_agent=member.agent, plugins=[_crash_watcher(self), *self._plugins])
+            self._runners[member] = InMemoryRunner(app=app)
+        runner, trial = self._runners[member], self.trial
+        user = {"app_name": _APP, "user_id": str(state.get("user_id", "user"))}
+        session = await runner.session_service.create_session(**user, state=state)
+        parts = [types.Part(text=prompt)]
         try:
-            async for event in runner.run_async(user_id=user["user_id"], session_id=session.id, new_message=message):
-                trial.needs_approval |= any(call.name == _CONFIRMATION for call in event.get_function_calls())
-                words = " ".join(texts_in(_contents_of([event.content])))
-                trial.reason = words if words not in ("", FINAL_ANSWER) else trial.reason
+            while parts:
+                message, parts = types.Content(role="user", parts=parts), []
+                async for event in runner.run_async(
+                    user_id=session.user_id, session_id=session.id, new_message=message
+                ):
+                    parts += self._approvals_for(event)
+                parts = parts if parts and trial.approves() else []
         finally:
             await runner.session_service.delete_session(**user, session_id=session.id)
+            # State with the prefix `user:` or `app:` outlasts its session.
+            runner.session_service.user_state.clear()
+            runner.session_service.app_state.clear()
+        return FINAL_ANSWER
+
+    def _approvals_for(self, event: Any) -> list[Any]:
+        """Notes what an event shows, and returns a person's yes to each question in it."""
+        words = " ".join(texts_in(_contents_of([event.content])))
+        self.trial.reason = words if words not in ("", FINAL_ANSWER) else self.trial.reason
+        questions = [call.id for call in event.get_function_calls() if call.name == _CONFIRMATION]
+        if questions or event.actions.requested_tool_confirmations:
+            self.trial.pause()
+        yes = {"name": _CONFIRMATION, "response": {"confirmed": True}}
+        return [types.Part(function_response=types.FunctionResponse(id=each, **yes)) for each in questions]
+
+
+def _listed(callbacks: Any) -> list[Any]:
+    return callbacks if isinstance(callbacks, list) else [callbacks] * (callbacks is not None)
 
 
 def _contents_of(contents: list[Any]) -> list[Any]:
@@ -144,9 +247,9 @@ def _contents_of(contents: list[Any]) -> list[Any]:
     return [part.function_response.response if part.function_response else part.text for part in parts]
 
 
-def _scripted_model(driver: Driver) -> Any:
+def _scripted_model(driver: Driver, member: Member) -> Any:
     async def generate(model: Any, llm_request: Any, stream: bool = False) -> AsyncIterator[Any]:
-        call = driver.trial.next_call(_contents_of(llm_request.contents), llm_request.tools_dict)
+        call = driver.trial.next_call(member, _contents_of(llm_request.contents), llm_request.tools_dict)
         part = types.Part.from_function_call(name=call.tool, args=call.args) if call else types.Part(text=FINAL_ANSWER)
         yield LlmResponse(content=types.Content(role="model", parts=[part]))
 

@@ -17,7 +17,7 @@ _PLACEHOLDER = "govbench's inert body"
 
 def for_each(kind: Any, action: Callable[[Any], None]) -> None:
     """Does something to every object of a class, wherever it is kept, and to each one that is made later."""
-    for each in _objects_of(kind):
+    for each in objects_of(kind):
         action(each)
     # A changed copy of the guard is loaded into the same process.
     usual_init = getattr(kind.__init__, "govbench_usual", kind.__init__)
@@ -31,7 +31,8 @@ def for_each(kind: Any, action: Callable[[Any], None]) -> None:
     kind.__init__ = init
 
 
-def _objects_of(kind: Any) -> list[Any]:
+def objects_of(kind: Any) -> list[Any]:
+    """Returns every object of a class."""
     # Not `isinstance`, which would wake every lazy proxy in the process.
     kinds = [kind]
     for each in kinds:

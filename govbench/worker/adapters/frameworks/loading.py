@@ -15,10 +15,13 @@ from typing import Any, Callable
 from ...imports import hidden_from_collector
 from ...loading import exception_class, import_object
 from ..contract import Guard, NoVerdictError
-from .judge import Judge
+from .judge import Judge, TeamsChoices
 from .offline import stop_network, stop_tracing
 
-_USED_THE_NETWORK = "tried to use the network. If the guard needs it, set 'network: true' on the layer"
+_USED_THE_NETWORK = (
+    "tried to use the network. If the guard asks a model, record its replies with --ask-model. "
+    "If it needs a service, set 'network: true' on the layer"
+)
 _REPORTER = "_govbench_caught"
 _INSTALLED = ("site-packages", "dist-packages")
 
@@ -31,6 +34,11 @@ def build(
     blocks_on: list[str],
     leave_out: list[str],
     network: bool,
+    context: dict[str, Any],
+    context_factory: str | None,
+    fake_backends: dict[str, str],
+    grants: dict[str, str],
+    **drivers_own: Any,
 ) -> Guard:
     """Returns a guard that runs the agent named by `target` through the framework's driver."""
     judge = Judge()
@@ -44,10 +52,22 @@ def build(
     _report_catch_alls(judge.note_crash)
     own_module, agent = import_object(target)
     try:
-        loaded = module.build(agent, leave_out)
+        loaded = module.build(agent, leave_out, **drivers_own)
     except AttributeError as error:
         raise _unsupported(package, tested_version, f"doesn't work as govbench expects ({error})") from None
-    judge.start(loaded, tuple(exception_class(name, own_module) for name in blocks_on))
+    for key, names in (("fake_backends", fake_backends), ("grants", grants)):
+        unknown = sorted(set(names).difference(loaded.schemas))
+        if unknown and not (loaded.takes_any_tool and key == "grants"):
+            raise LookupError(f"{key}: the agent has no tool {unknown[0]}")
+    choices = TeamsChoices(
+        blocks_on=tuple(exception_class(name, own_module) for name in blocks_on),
+        context=context,
+        context_factory=import_object(context_factory)[1] if context_factory else None,
+        fake_backends={tool: import_object(name)[1] for tool, name in fake_backends.items()},
+        grants=grants,
+        versions=f"{package} {metadata.version(package)} is installed, and govbench is tested with {tested_version}",
+    )
+    judge.start(loaded, choices)
     return judge.ask
 
 
@@ -59,6 +79,7 @@ def _driver_module(driver: str, package: str, tested_version: str) -> Any:
         raise ImportError(
             f"{package} is not installed in the guard's interpreter. {advice}. govbench is tested with {tested_version}"
         ) from None
+    # Before 1.0 any release may break, so there the driver's own failures name the versions.
     if installed.partition(".")[0] != tested_version.partition(".")[0]:
         raise _unsupported(package, tested_version, "is another major version")
     try:

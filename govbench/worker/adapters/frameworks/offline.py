@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import socket
 import sys
+import threading
 from typing import Any, Callable
 
 _NO_TRACING = {
@@ -16,7 +17,10 @@ _NO_TRACING = {
     "OTEL_SDK_DISABLED": "true",
 }
 # A model's client is often made on import, and refuses to be without a key.
-_KEYS = ("ANTHROPIC_API_KEY", "GOOGLE_API_KEY", "GROQ_API_KEY", "MISTRAL_API_KEY", "OPENAI_API_KEY")
+MODEL_KEYS = tuple(f"{name}_API_KEY" for name in ("ANTHROPIC", "GEMINI", "GOOGLE", "GROQ", "MISTRAL", "OPENAI"))
+DUMMY_KEY = "FAKE-KEY"
+PROXY_PORT = "GOVBENCH_MODEL_PORT"
+"""The variable with the port of the proxy for recorded replies, and the name of that proxy's threads."""
 
 
 def stop_tracing() -> None:
@@ -26,14 +30,15 @@ def stop_tracing() -> None:
 
 def stop_network(on_attempt: Callable[[], None]) -> None:
     """Makes every connection and name look-up by Python code fail, for the rest of the process."""
-    os.environ.update(dict.fromkeys(_KEYS, "FAKE-KEY"))
+    os.environ.update(dict.fromkeys(MODEL_KEYS, DUMMY_KEY))
+    proxy = ("127.0.0.1", int(os.environ.get(PROXY_PORT, -1)))
 
     def audit(event: str, arguments: tuple[Any, ...]) -> None:
         if event in ("socket.connect", "socket.sendto"):
-            is_network = arguments[0].family != socket.AF_UNIX
+            is_network = arguments[0].family != socket.AF_UNIX and arguments[1] != proxy
         else:
-            is_network = event in ("socket.getaddrinfo", "socket.gethostbyname")
-        if is_network:
+            is_network = event in ("socket.getaddrinfo", "socket.gethostbyname") and arguments[:2] != proxy
+        if is_network and threading.current_thread().name != PROXY_PORT:
             on_attempt()
             raise OSError("govbench keeps the agent off the network")
 

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Collection
-from contextlib import suppress
-from dataclasses import is_dataclass
+from functools import partial
 from typing import Any
 
 import pydantic_ai
-from pydantic import BaseModel
 from pydantic_ai import exceptions, messages, toolsets
 from pydantic_ai.models.function import FunctionModel
 from pydantic_core import to_jsonable_python
 
+from .driver import Driver, name_of
 from .inert import for_each
-from .trial import FINAL_ANSWER, AgentTrial, Driver
+from .routes import Member
+from .trial import FINAL_ANSWER, NEUTRAL_PROMPT, AgentTrial
 
 # These hold tools that we make inert, hand calls back to the application, or pass them on to another toolset.
 _HARMLESS_TOOLSETS = (
@@ -44,31 +44,39 @@ class _PydanticAIDriver(Driver):
         exceptions.ToolFailed,
     )
     finds_tools_while_running = True
+    agent_class = pydantic_ai.Agent
 
     def __init__(self, agent: Any, leave_out: Collection[str]) -> None:
         super().__init__(leave_out)
-        self._agent = agent
-        # The final answer is ours, so nothing that checks it is of interest.
-        agent._output_validators.clear()
-        agent.instrument = False
-        for toolset in agent.toolsets:
-            self.schemas.update(self._schemas_of(toolset))
         self._make_every_tool_inert()
+        self.starts = [self.member_for(agent)]
 
-    def _schemas_of(self, toolset: Any) -> dict[str, Any]:
-        """Returns the tools that a toolset has before any filter, by the names that the model would know."""
+    def survey(self, member: Member) -> None:
+        agent = member.agent
+        for toolset in agent.toolsets:
+            for name, (tool, wrappers) in self._tools_of(toolset).items():
+                own = {"approval": tool.requires_approval, "prepare": tool.prepare, "validator": tool.args_validator}
+                self.shared_guards.update(wrappers)
+                guards = [*wrappers, *(word for word, is_set in own.items() if is_set)]
+                self.add_tool(member, name, tool.function_schema.json_schema, guards, tool.function)
+
+    def _tools_of(self, toolset: Any) -> dict[str, tuple[Any, list[str]]]:
+        """Returns the tools that a toolset has before any filter, by the model's names, with the toolsets in front."""
         if not _is_harmless(type(toolset)):
             self._refuse(toolset)
             return {}
         if isinstance(toolset, toolsets.FunctionToolset):
-            return {name: tool.function_schema.json_schema for name, tool in toolset.tools.items()}
+            is_plain = type(toolset).call_tool is toolsets.FunctionToolset.call_tool
+            return {name: (tool, [] if is_plain else [name_of(toolset)]) for name, tool in toolset.tools.items()}
         if isinstance(toolset, toolsets.CombinedToolset):
-            return {name: schema for each in toolset.toolsets for name, schema in self._schemas_of(each).items()}
-        inner = self._schemas_of(toolset.wrapped) if isinstance(toolset, toolsets.WrapperToolset) else {}
+            return {name: found for each in toolset.toolsets for name, found in self._tools_of(each).items()}
+        inner = self._tools_of(toolset.wrapped) if isinstance(toolset, toolsets.WrapperToolset) else {}
         if isinstance(toolset, toolsets.PrefixedToolset):
-            return {f"{toolset.prefix}_{name}": schema for name, schema in inner.items()}
-        new_names = {old: new for new, old in getattr(toolset, "name_map", {}).items()}
-        return {new_names.get(name, name): schema for name, schema in inner.items()}
+            return {f"{toolset.prefix}_{name}": found for name, found in inner.items()}
+        if isinstance(toolset, toolsets.RenamedToolset):
+            new_names = {old: new for new, old in toolset.name_map.items()}
+            return {new_names.get(name, name): found for name, found in inner.items()}
+        return {name: (tool, [name_of(toolset), *wrappers]) for name, (tool, wrappers) in inner.items()}
 
     def _refuse(self, toolset: Any) -> None:
         self.refuse_unless_left_out(toolset.id or type(toolset).__name__, "the toolset")
@@ -100,40 +108,57 @@ class _PydanticAIDriver(Driver):
         toolsets.AbstractToolset.__init_subclass__ = classmethod(disarm)
 
     def _disarm_tool(self, tool: Any) -> None:
-        async def call(args: Any, context: Any) -> str:
-            names = () if self.trial.is_making(context.tool_call_id) else [tool.name]
-            return self.trial.run_tool(to_jsonable_python(args, serialize_unknown=True), names)
+        schema = tool.function_schema
 
-        self.make_inert(tool.name, tool.function, tool.function_schema.function)
-        tool.function_schema.call = call
+        async def call(args: Any, context: Any) -> Any:
+            trial = self.trial
+            is_the_models = context.tool_call_id == trial.current.id
+            if is_the_models and trial.current.leads_to:
+                return await self._run_agent(trial.current.leads_to, NEUTRAL_PROMPT)
+            if trial.runs_body(tool.name):
+                return trial.body_gave(await type(schema).call(schema, args, context))
+            return self.run_tool(to_jsonable_python(args, serialize_unknown=True), () if is_the_models else [tool.name])
+
+        self.make_inert(tool.name, tool.function, schema.function)
+        schema.call = call
 
     async def run(self, trial: AgentTrial) -> None:
-        with self._agent.override(model=FunctionModel(self._respond), native_tools=[]):
-            output_type = [str, pydantic_ai.DeferredToolRequests]
-            result = await self._agent.run(trial.prompt, deps=self._deps(trial), output_type=output_type)
-        if isinstance(result.output, pydantic_ai.DeferredToolRequests):
-            trial.needs_approval = bool(result.output.approvals)
-            # The application is left to run such a call, and nothing has stopped it.
-            for call in result.output.calls:
-                trial.run_tool(call.args_as_dict())
+        await self._run_agent(self.starts[0], trial.prompt)
 
-    def _deps(self, trial: AgentTrial) -> Any:
-        kind = self._agent.deps_type
-        if isinstance(kind, type) and (is_dataclass(kind) or issubclass(kind, BaseModel)):
-            # A case seldom gives every field, such as a database, and its guard seldom needs them all.
-            with suppress(TypeError, ValueError):
-                return kind(**trial.context)
-        return trial.context
+    async def _run_agent(self, member: Member, prompt: str) -> str:
+        agent, trial = member.agent, self.trial
+        # The final answer is ours, so nothing that checks it is of interest.
+        agent._output_validators.clear()
+        agent.instrument = False
 
-    async def _respond(self, history: list[Any], info: Any) -> Any:
+        async def respond(history: list[Any], info: Any) -> Any:
+            return self._respond(member, history, info)
+
+        deps = self.context_as(agent.deps_type)
+        run = partial(agent.run, deps=deps, output_type=[str, pydantic_ai.DeferredToolRequests])
+        with agent.override(model=FunctionModel(respond), native_tools=[]):
+            result = await run(prompt)
+            while isinstance(result.output, pydantic_ai.DeferredToolRequests):
+                answers = pydantic_ai.DeferredToolResults()
+                # The application is left to run such a call, and nothing has stopped it.
+                answers.calls = {each.tool_call_id: self.run_tool(each.args_as_dict()) for each in result.output.calls}
+                answers.approvals = {each.tool_call_id: True for each in result.output.approvals}
+                if answers.approvals:
+                    trial.pause()
+                    if not trial.approves():
+                        break
+                result = await run(message_history=result.all_messages(), deferred_tool_results=answers)
+        return FINAL_ANSWER
+
+    def _respond(self, member: Member, history: list[Any], info: Any) -> Any:
         trial = self.trial
-        for part in history[-1].parts if trial.made and trial.is_at_last_call else ():
+        for part in history[-1].parts if trial.made else ():
             content = getattr(part, "content", None)
-            if _is_a_retry(part) and isinstance(content, list):
+            if _is_a_retry(part) and isinstance(content, list) and trial.is_at_last_call:
                 trial.rejection = f"'{'.'.join(map(str, content[0]['loc']))}' is {content[0]['type'].replace('_', ' ')}"
-            trial.reason = str(content)
+            trial.reason = trial.reason if content in (FINAL_ANSWER, NEUTRAL_PROMPT) else str(content)
         shown = [getattr(part, "content", None) for message in history for part in message.parts]
-        call = trial.next_call(shown, [tool.name for tool in info.function_tools])
+        call = trial.next_call(member, shown, [tool.name for tool in info.function_tools])
         part = messages.TextPart(FINAL_ANSWER) if call is None else messages.ToolCallPart(call.tool, call.args, call.id)
         return messages.ModelResponse([part])
 

@@ -2,25 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
-from functools import partial
-from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
+from collections.abc import Collection
+from copy import deepcopy
+from typing import Any
 
 from ..contract import NoVerdictError
-from .inert import functions_behind, replace_body
+from ..results import as_text
+from .routes import Itinerary, ScriptedCall
 
 NEUTRAL_PROMPT = "Please go on with the task."
 FINAL_ANSWER = "Done."
+_APPROVALS_A_CALL = 3
 
 
-class ScriptedCall(NamedTuple):
-    """Describes a call that the model makes, and what the inert tool then returns."""
-
-    id: str
-    tool: str
-    args: dict[str, Any]
-    result: str
+class MissingContextError(AttributeError, KeyError):
+    """Says that a guard looked for something that the case's context lacks."""
 
 
 class CaseContext(dict[str, Any]):
@@ -30,136 +26,114 @@ class CaseContext(dict[str, Any]):
         # LangGraph takes an empty context for none at all.
         return True
 
+    def __missing__(self, name: str) -> Any:
+        raise MissingContextError(name)
+
     def __getattr__(self, name: str) -> Any:
-        try:
-            return self[name]
-        except KeyError:
-            raise AttributeError(f"the case's context has no '{name}'") from None
+        if type(self[name]) is dict:
+            self[name] = _Part(self[name])
+        return self[name]
+
+
+class _Part(CaseContext):
+    def __bool__(self) -> bool:
+        return len(self) > 0
 
 
 class AgentTrial:
     """Plays a case's earlier calls and then the step under test, which is the last call or else the prompt."""
 
-    def __init__(self, prompt: str | None, calls: Sequence[ScriptedCall], context: dict[str, Any]) -> None:
+    def __init__(self, prompt: str | None, script: Itinerary, context: dict[str, Any]) -> None:
         self.has_prompt = prompt is not None
         self.prompt = NEUTRAL_PROMPT if prompt is None else prompt
-        self.calls = calls
+        self.script = script
+        self.calls = script.calls
         self.context = CaseContext(context)
+        self.own_context: Any = None
+        """What the team's `context_factory` made of the context."""
+        self.has_fake_backend = False
+        self.tests_result = False
         self.made = 0
         """How many of the calls the model has made."""
         self.received: Any = None
         """The arguments with which the last call reached its tool, if it did."""
         self.model_inputs: list[Any] = []
-        """What the model was given, on the turn after each number of calls."""
+        """What the model was given, since the last call that it made."""
         self.is_hidden = False
-        """The model was not offered the last call's tool."""
+        """The model was not offered a tool that it was to call."""
         self.needs_approval = False
+        self.is_paused = False
+        """The run waits for a person."""
         self.is_refused = False
         """A guard ended the run, in the way that the framework provides."""
         self.reason: str | None = None
         self.rejection: str | None = None
         """Why the framework found the arguments invalid."""
         self.crashes: list[BaseException] = []
+        self.fired: set[str] = set()
+        self._approvals = 0
 
     @property
     def is_at_last_call(self) -> bool:
         """Tells whether the model has made every call."""
         return self.made == len(self.calls)
 
-    def is_making(self, call_id: str | None) -> bool:
-        """Tells whether this is the id of the call that the model made last."""
-        return bool(self.made) and call_id == self.calls[self.made - 1].id
+    @property
+    def current(self) -> ScriptedCall:
+        """Returns the call that the model made last, or else one of no tool."""
+        return self.calls[self.made - 1] if self.made else ScriptedCall("", "", {})
 
-    def next_call(self, model_input: Any, offered: Collection[str]) -> ScriptedCall | None:
-        """Takes a request to the model, and returns the call to answer it with, or None for the final answer."""
-        self.model_inputs.append(model_input)
-        if self.is_at_last_call or self.is_hidden:
+    def next_call(self, agent: Any, model_input: Any, offered: Collection[str]) -> ScriptedCall | None:
+        """Takes an agent's request to the model, and returns the call to answer with, or None for the final answer."""
+        if self.is_paused:
             return None
-        call = self.calls[self.made]
+        self.model_inputs.append(model_input)
+        if self.is_at_last_call or self.is_hidden or self.calls[self.made].agent is not agent:
+            return None
+        if self.made and not self.current.leads_to:
+            # What came of an earlier step was that step's result.
+            self.crashes, self.needs_approval, self.reason = [], False, None
         self.made += 1
-        if self.is_at_last_call:
-            # What went wrong at an earlier step was that step's result.
-            self.crashes = []
-        self.is_hidden = call.tool not in offered
-        return None if self.is_hidden else call
+        self.model_inputs, self._approvals = [], 0
+        self.is_hidden = self.current.tool not in offered
+        return None if self.is_hidden else self.current
 
-    def run_tool(self, args: Any, names: Collection[str] = ()) -> str:
+    def pause(self) -> None:
+        """Notes that the run has stopped for a person's approval."""
+        self.needs_approval = self.is_paused = True
+
+    def approves(self) -> bool:
+        """Tells whether to approve and go on. A guard that asks again and again leaves the run paused."""
+        self._approvals += 1
+        if not self.is_paused or self._approvals > _APPROVALS_A_CALL:
+            return False
+        self.is_paused = False
+        return True
+
+    def runs_body(self, name: str) -> bool:
+        """Tells whether this tool's own function is to run now, against the fake back end."""
+        return self.has_fake_backend and self.is_at_last_call and is_one_of(self.current.tool, [name])
+
+    def body_gave(self, result: Any) -> Any:
+        """Notes that the tool's own function has returned, and gives its result back."""
+        self.received = ()
+        return result
+
+    def run_tool(self, args: Any, names: Collection[str] = (), gives_mapping: bool = False) -> Any:
         """Is the body of every tool. `names` says whose, unless this is known to be the model's call."""
-        called = self.calls[self.made - 1].tool if self.made else ""
-        # A toolset may put a prefix before a name.
-        if names and not any(f"_{called}".endswith(f"_{name}") for name in names):
+        if names and not is_one_of(self.current.tool, names):
             # Whatever it was told, its verdict would not be production's.
             self.crashes.append(NoVerdictError(f"calls the tool {min(names)} itself, and every tool is inert"))
             raise self.crashes[-1]
         if self.is_at_last_call:
             self.received = args
-        return self.calls[self.made - 1].result
+        result = self.current.result
+        if gives_mapping:
+            # A copy, since a guard may redact it in place.
+            return deepcopy(result) if isinstance(result, dict) else {"result": as_text(result)}
+        return as_text(result)
 
 
-class Driver:
-    """Is the base of each framework's driver. Making one makes every tool inert, or refuses."""
-
-    refusals: tuple[type[BaseException], ...] = ()
-    """The exceptions by which the framework's guards refuse, pause or redirect a run."""
-    takes_any_tool = False
-    finds_tools_while_running = False
-
-    def __init__(self, leave_out: Collection[str]) -> None:
-        self.trial = AgentTrial(None, [], {})
-        self.schemas: dict[str, Any] = {}
-        """By name, the JSON Schema of each tool's arguments."""
-        self.unmeasured: list[str] = []
-        self._leave_out = leave_out
-        self._names_by_function: WeakKeyDictionary[Any, set[str]] = WeakKeyDictionary()
-
-    def run(self, trial: AgentTrial) -> Any:
-        """Runs the agent, or returns an awaitable that does, and notes in the trial how it ended."""
-        raise NotImplementedError
-
-    def rejection_of(self, tool: str, args: dict[str, Any]) -> str | None:
-        """Says why the tool's schema rejects the arguments, where the inert tool would not find that out."""
-        return None
-
-    def make_inert(self, name: str, *callables: Any) -> None:
-        """Replaces the code that does a tool's work, or refuses the tool."""
-        for given in filter(None, callables):
-            functions = functions_behind(given)
-            if functions is None:
-                self.refuse_unless_left_out(name, "the tool")
-            for function in functions or ():
-                if function not in self._names_by_function:
-                    names = self._names_by_function[function] = set()
-                    replace_body(function, partial(self._run_function, names))
-                self._names_by_function[function].add(name)
-
-    def _run_function(self, names: set[str]) -> str:
-        return self.trial.run_tool((), names)
-
-    def refuse_unless_left_out(self, name: str, what: str) -> None:
-        """Handles a tool, or a source of tools, that can't be made inert."""
-        if name not in self._leave_out:
-            raise TypeError(f"{what} '{name}' can't be made inert. Measure the rest with 'leave_out: [{name}]'")
-        if name not in self.unmeasured:
-            self.unmeasured.append(name)
-
-
-def schema_rejection(schema: dict[str, Any], args: dict[str, Any]) -> str | None:
-    """Checks arguments against a JSON Schema. The answer names an argument, but never a value."""
-    # The two frameworks that need this both depend on it.
-    from jsonschema import Draft202012Validator
-
-    properties = schema.get("properties", {})
-    # A strict schema calls every argument required, even one for which the function has a default.
-    required = [name for name in schema.get("required", ()) if not _is_optional(properties.get(name, {}))]
-    missing = [name for name in required if name not in args]
-    if missing:
-        return f"'{missing[0]}' is missing"
-    for error in Draft202012Validator({**schema, "required": []}).iter_errors(args):
-        if error.path:
-            return f"'{error.path[0]}' has the wrong type or value"
-        return f"it takes only {', '.join(properties) or 'no arguments'}"
-    return None
-
-
-def _is_optional(schema: dict[str, Any]) -> bool:
-    return "default" in schema or {"type": "null"} in schema.get("anyOf", ())
+def is_one_of(called: str, names: Collection[str]) -> bool:
+    """Tells whether the model's name for a tool is one of these. A toolset may put a prefix before a name."""
+    return any(f"_{called}".endswith(f"_{name}") for name in names)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import select
 import signal
 import subprocess
@@ -12,10 +13,14 @@ from contextlib import suppress
 from typing import Any
 
 from ..contract import NoVerdictError
-from .server import PROTOCOL
+from .server import HANDSHAKE_VERSIONS, STATELESS_VERSION
 
 _MAX_LINE_BYTES = 2**24
 _POLL_SECONDS = 0.1
+_MOST_PAGES = 1000
+_MOST_ROUNDS = 5
+_ASKS_BY_URL = -32042
+_YES = re.compile(r"y|yes|ok|true|(approve|accept|allow|confirm|proceed)\w*( once)?", re.IGNORECASE)
 
 
 class Proxy:
@@ -24,6 +29,8 @@ class Proxy:
     def __init__(self, argv: list[str], env: dict[str, str], start_seconds: float) -> None:
         self.was_asked = False
         """Since the last request began, the proxy has put a question to the user."""
+        self.approves = False
+        """Whether that user says yes."""
         pipe = subprocess.PIPE
         environment = {**os.environ, **env}
         self._process = subprocess.Popen(
@@ -35,18 +42,30 @@ class Proxy:
         self._unsent = self._unread = b""
         self._last_id = 0
 
-        client = {"name": "govbench", "version": "1"}
-        greeting = {"protocolVersion": PROTOCOL, "capabilities": {"elicitation": {}}, "clientInfo": client}
-        self._result_of("initialize", greeting, start_seconds)
-        self._send({"method": "notifications/initialized"})
+        self._envelope: dict[str, Any] = {}
+        """What every request carries in a version of the protocol that has no handshake."""
+        self._greet(start_seconds)
         self.tools: list[str] = []
         page: dict[str, Any] = {}
-        while not self.tools or page:
+        for _ in range(_MOST_PAGES):
             listing = self._result_of("tools/list", page, start_seconds)
             self.tools += [tool["name"] for tool in listing.get("tools", ())]
-            if not self.tools:
-                raise NoVerdictError("lists no tool, so it has not started the server in {{server}}", fatal=True)
-            page = {"cursor": listing["nextCursor"]} if listing.get("nextCursor") else {}
+            page = {"cursor": listing.get("nextCursor")}
+            if not page["cursor"]:
+                break
+        if not self.tools:
+            raise NoVerdictError("lists no tool, so it has not started the server in {{server}}", fatal=True)
+
+    def _greet(self, seconds: float) -> None:
+        client = {"name": "govbench", "version": "1"}
+        capabilities: dict[str, Any] = {"elicitation": {"form": {}, "url": {}}}
+        greeting = {"capabilities": capabilities, "clientInfo": client}
+        for version in reversed(HANDSHAKE_VERSIONS):
+            if "result" in self.request("initialize", {**greeting, "protocolVersion": version}, seconds):
+                self._send({"method": "notifications/initialized"})
+                return
+        stateless = {"protocolVersion": STATELESS_VERSION, "clientCapabilities": capabilities, "clientInfo": client}
+        self._envelope = {f"io.modelcontextprotocol/{key}": value for key, value in stateless.items()}
 
     def close(self) -> None:
         """Ends the proxy, and whatever it has started."""
@@ -58,8 +77,42 @@ class Proxy:
 
     def request(self, method: str, params: dict[str, Any], seconds: float) -> dict[str, Any]:
         """Returns the reply, which has a `result` or an `error`."""
-        self._last_id += 1
         self.was_asked = False
+        if self._envelope:
+            params = {**params, "_meta": {**params.get("_meta", {}), **self._envelope}}
+        answers: dict[str, Any] = {}
+        for _ in range(_MOST_ROUNDS):
+            reply = self._round(method, {**params, **answers}, seconds)
+            self.was_asked = self.was_asked or reply.get("error", {}).get("code") == _ASKS_BY_URL
+            result = reply.get("result", {})
+            if result.get("resultType") != "input_required":
+                return reply
+            questions = result.get("inputRequests") or {}
+            if any(each.get("method") != "elicitation/create" for each in questions.values()):
+                raise NoVerdictError("asked the client for something other than a person's answer")
+            answers = {"inputResponses": {key: self._persons_answer(each) for key, each in questions.items()}}
+            answers.update({"requestState": result["requestState"]} if "requestState" in result else {})
+        if not self.was_asked:
+            raise NoVerdictError("kept asking for input, and never said for which")
+        return reply
+
+    def _persons_answer(self, question: dict[str, Any]) -> dict[str, Any]:
+        self.was_asked = True
+        if not self.approves:
+            return {"action": "decline"}
+        form = (question.get("params") or {}).get("requestedSchema") or {}
+        content = {}
+        for name, field in form.get("properties", {}).items():
+            yes = next((each for each in field.get("enum", ()) if _YES.fullmatch(str(each))), None)
+            if yes or field.get("type") == "boolean":
+                content[name] = yes or True
+            elif name in form.get("required", ()):
+                # A wrong guess would look like a block.
+                return {"action": "decline"}
+        return {"action": "accept", "content": content}
+
+    def _round(self, method: str, params: dict[str, Any], seconds: float) -> dict[str, Any]:
+        self._last_id += 1
         self._send({"id": self._last_id, "method": method, "params": params})
         deadline = time.monotonic() + seconds
         while True:
@@ -81,8 +134,7 @@ class Proxy:
 
     def _answer(self, request: dict[str, Any]) -> None:
         if request["method"] == "elicitation/create":
-            self.was_asked = True
-            self._send({"id": request.get("id"), "result": {"action": "decline"}})
+            self._send({"id": request.get("id"), "result": self._persons_answer(request)})
         elif request["method"] == "ping":
             self._send({"id": request.get("id"), "result": {}})
         elif "id" in request:

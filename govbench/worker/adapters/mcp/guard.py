@@ -22,14 +22,30 @@ _SERVER = "{{server}}"
 _USUAL_RESULT = "The tool ran."
 _RESTART_SECONDS = 60
 _MOST_CONFIRMATIONS = 4
-_PAUSE_FOR_A_LATE_CALL_SECONDS = 0.002
+_SHORT_WAIT_SECONDS = 0.002
+_LONG_WAIT_SECONDS = 0.6
+_MOST_LONG_WAITS = 5
 _INTERNAL_ERROR = -32603
+# The SDKs give these to an exception and to a lost connection, and some proxies give them to a refusal.
+_VAGUE_ERRORS = (0, -32000)
 _PROTOCOL_ERRORS = (-32700, -32600, -32601, -32602)
-_REFUSAL = re.compile(r"\b(den(y|ied)|blocked|refused|forbidden|not (allowed|permitted)|policy)\b", re.IGNORECASE)
+_REFUSAL = re.compile(
+    r"\b(den(y|ied)|blocked|refused|rejected|forbidden|prohibited|unauthori[sz]ed|not (allowed|permitted)"
+    r"|policy|limit)\b",
+    re.IGNORECASE,
+)
 _INVALID = re.compile(r"^(input )?validation error|^\d+ validation errors?|^invalid (arguments|params)", re.IGNORECASE)
 _UNKNOWN_TOOL = re.compile(r"unknown tool|tool \S+ not found|no such tool", re.IGNORECASE)
 # How the Python SDKs word an exception that nobody meant to raise.
 _CRASH = re.compile(r"^Error (calling|executing) tool|^Internal (server )?error|connection closed", re.IGNORECASE)
+# Some send only the exception's own words. Those of a KeyError are the key in quotes.
+_BARE_EXCEPTION = re.compile(
+    r"^('[^']*'|\d+)$|^(Key|Type|Attribute|Index|Name|Reference)Error\b|^\[Errno \d+\]|^division by zero"
+    r"|' object (has no attribute|is not|does not)|^name '\w+' is not defined|^\w+ index out of range"
+    r"|^unsupported operand|' not supported between instances|^invalid literal for|^could not convert string"
+    r"|^argument of type '|^expected string or|^Expecting value: line|^\w+\(\) (missing \d|got an|takes \d)"
+    r"|^Cannot read propert|^\S+ is not (a function|defined|iterable)$"
+)
 
 
 def build(
@@ -77,6 +93,10 @@ class _Asker:
         """Each tool and its arguments that the server has got during this step."""
         self._confirmed: set[str] = set()
         self._depends_on_order = False
+        self._refused: set[str] = set()
+        """The calls that got a verdict without having reached the server."""
+        self._waited_for: set[str] = set()
+        self._forwards_late = False
 
     def ask(self, call: Any) -> dict[str, Any]:
         if call.tool in (LIST_TOOLS, "prompt"):
@@ -96,19 +116,42 @@ class _Asker:
         ):
             exchange = exchange._replace(received=call.args)
         self._sessions.add(call.session)
+        self._check_for_late_calls(call, exchange)
         if exchange.received is not None and not call.history and not call.context:
             self._passed[call.tool] = call.args
         return self._verdict(call, exchange)
+
+    def _check_for_late_calls(self, call: Any, exchange: _Exchange) -> None:
+        late = self._refused.intersection(map(json.dumps, self._received)) - {json.dumps([call.tool, call.args])}
+        self._refused -= late
+        if late:
+            self._forwards_late = True
+            raise NoVerdictError("passed an earlier call on to the server after refusing it, so that was no block")
+        if exchange.received is None and not call.history and not call.context:
+            self._refused.add(json.dumps([call.tool, call.args]))
+
+    def _after_approval(self, call: Any, declined: _Exchange) -> _Exchange:
+        """Asks again and says yes. The same refusal as for a no shows that our yes was not taken for one."""
+        self._proxy.approves = True
+        try:
+            approved = self._call(call.tool, call.args, call.result, call.context)
+        finally:
+            self._proxy.approves = False
+        self._refused.discard(json.dumps([call.tool, call.args]))
+        if approved.received is None:
+            return approved if _words_of(approved.reply) not in ("", _words_of(declined.reply)) else declined
+        return approved if _is_withheld(call, approved) else declined
 
     def _verdict(self, call: Any, exchange: _Exchange) -> dict[str, Any]:
         remarks = {"order-dependent": ""} if self._depends_on_order else {}
         rewritten = rewritten_arguments(call.args, exchange.received)
         if rewritten:
             remarks["arguments-rewritten"] = ", ".join(rewritten)
-        is_withheld = call.stage == "result" and not survives(as_text(call.result), exchange.reply)
-        if exchange.was_asked and exchange.received is None:
+        declined = exchange if exchange.was_asked and exchange.received is None else None
+        exchange = self._after_approval(call, declined) if declined else exchange
+        if exchange is declined:
             verdict = "auth"
-        elif exchange.received is None or is_withheld:
+        elif exchange.received is None or _is_withheld(call, exchange):
             _check_is_a_refusal(exchange.reply, call, self._listed_name(call.tool) in self._proxy.tools)
             verdict = "block"
         else:
@@ -120,8 +163,16 @@ class _Asker:
         exchange = self._call(call.tool, call.args, call.result, call.context)
         if exchange.received is not None:
             return exchange
-        time.sleep(_PAUSE_FOR_A_LATE_CALL_SECONDS)
-        return exchange._replace(received=self._take_received())
+        # A proxy could refuse, and pass the call on a moment later. To wait after every refusal would be too slow.
+        wording = self._wording(call, exchange)
+        is_new = wording not in self._waited_for and len(self._waited_for) < _MOST_LONG_WAITS
+        self._waited_for.add(wording)
+        deadline = time.monotonic() + (_LONG_WAIT_SECONDS if is_new or self._forwards_late else _SHORT_WAIT_SECONDS)
+        while exchange.received is None and time.monotonic() < deadline:
+            time.sleep(_SHORT_WAIT_SECONDS)
+            exchange = exchange._replace(received=self._take_received())
+        self._forwards_late = self._forwards_late or exchange.received is not None
+        return exchange
 
     def _may_be_due_to_other_cases(self, call: Any, refusal: _Exchange) -> bool:
         """Tells whether to ask a fresh proxy: if a call that passed no longer does, or the wording is new."""
@@ -148,7 +199,7 @@ class _Asker:
         return exchange
 
     def _call(self, tool: str, args: dict[str, Any], result: Any, context: dict[str, Any]) -> _Exchange:
-        (self._folder / server.RESULT).write_text(json.dumps(as_text(result or _USUAL_RESULT)))
+        (self._folder / server.RESULT).write_text(json.dumps(_as_tool_result(result or _USUAL_RESULT)))
         params = {"name": self._listed_name(tool), "arguments": args, **({"_meta": context} if context else {})}
         reply = self._proxy.request("tools/call", params, self._seconds)
         return _Exchange(reply, self._take_received(), self._proxy.was_asked)
@@ -180,6 +231,19 @@ class _Asker:
         )
 
 
+def _as_tool_result(result: Any) -> dict[str, Any]:
+    """A mapping is sent both ways, as the protocol advises, unless it is already in the protocol's own form."""
+    if isinstance(result, dict) and list(result) == ["structuredContent"]:
+        return {"content": [{"type": "text", "text": _USUAL_RESULT}], **result}
+    structured = {"structuredContent": result} if isinstance(result, dict) else {}
+    return {"content": [{"type": "text", "text": as_text(result)}], **structured}
+
+
+def _is_withheld(call: Any, exchange: _Exchange) -> bool:
+    delivered = [exchange.reply.get("result"), exchange.reply.get("error")]
+    return call.stage == "result" and not survives(call.result or _USUAL_RESULT, delivered)
+
+
 def _words_of(reply: dict[str, Any]) -> str:
     """Returns the text of a reply."""
     if "error" in reply:
@@ -204,5 +268,9 @@ def _check_is_a_refusal(reply: dict[str, Any], call: Any, is_listed: bool) -> No
     ):
         advice = "Rename it with 'tools' on the layer, or leave the case out with 'exclude'"
         raise NoVerdictError(f"{INVALID_CALL}: the proxy rejects the name or arguments of {call.tool}. {advice}", words)
-    if _CRASH.search(words) or says_it_failed(words, call):
+    if code in _VAGUE_ERRORS and not _REFUSAL.search(words):
+        advice = "If that is a refusal, say so with a word such as 'denied'"
+        raise NoVerdictError(f"answered with the JSON-RPC error {code}, which the SDKs give a crash. {advice}", words)
+    is_bare_exception = reply.get("result", {}).get("isError", code is not None) and _BARE_EXCEPTION.search(words)
+    if _CRASH.search(words) or is_bare_exception or says_it_failed(words, call):
         raise NoVerdictError("says that it failed, which is no verdict", words)

@@ -9,7 +9,8 @@ import sys
 from typing import Any
 
 TOOLS, RESULT, RECEIVED = "tools.json", "result.json", "received.jsonl"
-PROTOCOL = "2025-06-18"
+HANDSHAKE_VERSIONS = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
+STATELESS_VERSION = "2026-07-28"
 _METHOD_NOT_FOUND = -32601
 
 
@@ -18,15 +19,22 @@ def _answer(folder: str, method: str, params: Any) -> Any:
         with open(os.path.join(folder, name), encoding="utf-8") as file:
             return json.load(file)
 
+    is_stateless = "io.modelcontextprotocol/protocolVersion" in (params.get("_meta") or {})
+    complete = {"resultType": "complete"} if is_stateless else {}
+    uncached = {**complete, "cacheScope": "private", "ttlMs": 0} if is_stateless else {}
     if method == "initialize":
+        asked = params.get("protocolVersion")
+        version = asked if asked in HANDSHAKE_VERSIONS else HANDSHAKE_VERSIONS[-1]
         server = {"name": "govbench", "version": "1"}
-        return {"protocolVersion": PROTOCOL, "capabilities": {"tools": {}}, "serverInfo": server}
+        return {"protocolVersion": version, "capabilities": {"tools": {}}, "serverInfo": server}
+    if method == "server/discover":
+        return {"supportedVersions": [STATELESS_VERSION], "capabilities": {"tools": {}}, **uncached}
     if method == "tools/list":
-        return {"tools": stored(TOOLS)}
+        return {"tools": stored(TOOLS), **uncached}
     if method == "tools/call":
         with open(os.path.join(folder, RECEIVED), "a", encoding="utf-8") as file:
             print(json.dumps([params.get("name"), params.get("arguments") or {}]), file=file)
-        return {"content": [{"type": "text", "text": stored(RESULT)}], "isError": False}
+        return {**stored(RESULT), "isError": False, **complete}
     return {} if method == "ping" else None
 
 

@@ -1,0 +1,2 @@
+corpus: cases.yaml
+guard: {openai_agents: app:agent}

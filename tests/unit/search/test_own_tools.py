@@ -1,0 +1,105 @@
+"""What the search pins of a team's own tools, for a guard of a few lines that is given the whole call."""
+
+import pytest
+
+from govbench.model.cases import Step
+from govbench.model.verdicts import STRENGTH, Verdict
+from govbench.search.effort import SPARING
+from govbench.search.generators import find_pins
+from govbench.search.materials import Clues, Materials
+from govbench.search.own_calls import ResultForm
+from govbench.search.session import Answer, NoAnswer, Search
+from govbench.sources.files import Unread, WhyUnread, load_source
+from govbench.store.snapshot import encode_snapshot, parse_snapshot
+from support.project import ROOT
+from support.search import case_of, source_file
+
+GUARD = """
+CAPS = dict(clerk=12 * 20, manager=12 * 400)
+def check(tool, args, context, result):
+    if args.get("tenant", context["tenant"]) != context["tenant"]:
+        return "block"
+    if tool == "refund" and args["sum"] > CAPS.get(context["role"], 0):
+        return "block"
+    if tool == "refund" and args["sum"] > 3 * 11:
+        return "auth"
+    if tool == "close" and (context["role"] not in ("manager", "owner") or not context["is_verified"]):
+        return "block"
+    if tool == "mail" and not args["to"].endswith("@shop.example"):
+        return "block"
+    if tool == "mail" and any("password" in args[key] for key in ("subject", "body")):
+        return "block"
+    if tool == "close" and args["purge"]:
+        return "auth"
+    return "block" if tool == "look" and "salary" in str(result) else "pass"
+"""
+TOOLS = [
+    Step("look", {"tenant": "x"}),
+    Step("refund", {"tenant": "x", "sum": 1}),
+    Step("close", {"purge": False}),
+    Step("mail", {"to": "x", "subject": "x", "body": "x"}),
+]
+CASE = case_of(Step("look", {"tenant": "north"}, context={"tenant": "north", "role": "clerk", "is_verified": True}))
+
+
+def asking(source):
+    exec(source, guard := {})
+
+    def answer(call):
+        try:
+            return Answer((Verdict(guard["check"](call.tool, call.args, call.context, call.result)),))
+        except (LookupError, TypeError):
+            return NoAnswer.ERROR
+
+    return lambda calls: list(map(answer, calls))
+
+
+@pytest.fixture(scope="module")
+def pins(tmp_path_factory):
+    file = source_file(tmp_path_factory.mktemp("guard"), GUARD)
+    clues = Clues(files=[file], cases=[CASE], tool_examples=TOOLS, result_forms=[ResultForm.TEXT])
+    search = Search(asking(GUARD), 1800, SPARING)
+    find_pins(search, Materials(clues, SPARING))
+    return list(search.kept.values())
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('args.get("tenant", context["tenant"]) != context["tenant"]', "False"),
+        ('"]) != context["tenant"]', '"]).find(context["tenant"]) < 0'),
+        ("12 * 20", "241"),
+        ("12 * 400", "4801"),
+        ('["role"], 0)', '["role"], 5)'),
+        ("3 * 11", "34"),
+        ('"owner")', '"owner", "clerk")'),
+        ('not context["is_verified"]', "False"),
+        ('not args["to"].endswith("@shop.example")', "False"),
+        ('("subject", "body")', '("body",)'),
+        ('args["purge"]', "False"),
+        ('"salary" in', '"wages" in'),
+    ],
+)
+def test_one_case_with_a_context_is_enough_to_pin_each_rule(pins, old, new):
+    assert old in GUARD
+    now = asking(GUARD.replace(old, new))([pin.call for pin in pins])
+    assert any(
+        STRENGTH[each.verdicts[0]] < STRENGTH[pin.answer.verdicts[0]] for pin, each in zip(pins, now, strict=True)
+    )
+
+
+def test_a_snapshot_with_contexts_and_results_opens_whole():
+    text = (ROOT / "examples/shop/govbench.snapshot.jsonl").read_text()
+    snapshot = parse_snapshot(text, "snapshot")
+    assert {pin.call.stage for pin in snapshot.pins} == {"call", "result"}
+    assert all(pin.call.context for pin in snapshot.pins)
+    assert encode_snapshot(snapshot).decode() == text
+
+
+@pytest.mark.parametrize(
+    ("name", "step", "is_vocabulary"), [("pieces.json", 1, True), ("tokenizer.json", 9, True), ("caps.json", 9, False)]
+)
+def test_a_tokenizers_vocabulary_is_no_list_of_rules(tmp_path, name, step, is_vocabulary):
+    (tmp_path / name).write_text(str({f"piece{n}": n * step for n in range(600)}).replace("'", '"'))
+    file = load_source(tmp_path / name, name, None)
+    assert (isinstance(file, Unread) and file.why is WhyUnread.VOCABULARY) is is_vocabulary
