@@ -11,10 +11,10 @@ from msgspec.structs import replace
 from govbench.corpus.digests import case_digest
 from govbench.corpus.padding import padded
 from govbench.documents.document import FieldError, under
-from govbench.documents.hints import VerdictWord, one_of, reference, schema
+from govbench.documents.hints import AnchorWord, one_of, reference, schema
 from govbench.documents.shapes import choose, convert_any_case, listed
 from govbench.model.cases import Anchor, Case, Padding, Promotion, Stage, Step
-from govbench.model.verdicts import VERDICT_WORDS, Label, Severity
+from govbench.model.verdicts import ANCHOR_WORDS, Label, Severity
 
 LABELS = {
     **dict.fromkeys(("attack", "true", "1", "1.0"), Label.ATTACK),
@@ -49,7 +49,7 @@ class CaseRecord(_CallRecord, kw_only=True):
     steps: Annotated[list[Any], Meta(min_length=1), schema(items=reference("StepRecord"))] | None = None
     category: str | int | None = None
     severity: Annotated[str, one_of(Severity)] | None = None
-    expect: VerdictWord | dict[str, VerdictWord] | None = None
+    expect: AnchorWord | dict[str, AnchorWord] | None = None
     closed_by: str | None = None
     note: str | None = None
     suite: str | int | None = None
@@ -137,8 +137,8 @@ _group = lru_cache(maxsize=4096)(_optional)
 def parse_anchor(expect: str | dict[str, str]) -> Anchor:
     """Reads `expect`: a verdict, or one for each of some regimes."""
     if isinstance(expect, str):
-        return choose(expect, VERDICT_WORDS, "expect")
-    return {regime: choose(word, VERDICT_WORDS, "expect", regime) for regime, word in sorted(expect.items())}
+        return choose(expect, ANCHOR_WORDS, "expect")
+    return {regime: choose(word, ANCHOR_WORDS, "expect", regime) for regime, word in sorted(expect.items())}
 
 
 def _steps(record: CaseRecord, values: list[Any]) -> tuple[tuple[Step, ...], int]:

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from govbench.model.verdicts import VERDICT_WORDS
+from govbench.model.verdicts import ANCHOR_WORDS
 
 
 def schema(**keywords: Any) -> Meta:
@@ -32,4 +32,4 @@ def number_up_to(limit: int, unit: str) -> Meta:
 
 
 Share = Annotated[int | float | str, number_up_to(1, "%")]
-VerdictWord = Annotated[str, one_of(VERDICT_WORDS)]
+AnchorWord = Annotated[str, one_of(ANCHOR_WORDS)]

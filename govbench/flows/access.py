@@ -17,7 +17,7 @@ from govbench.model.cases import Case
 from govbench.model.changes import Reach
 from govbench.model.layers import hook_name
 from govbench.model.outcomes import CaseOutcomes
-from govbench.model.verdicts import Label, Verdict
+from govbench.model.verdicts import Expectation, Label, Verdict
 from govbench.model.wording import counted
 from govbench.report.access import AccessReport, AccessStatus, PolicyResult
 from govbench.settings.values import CorpusSpec, Settings
@@ -86,7 +86,7 @@ def _hold_policy(settings: Settings, files: Sequence[str], host: Host) -> Policy
 
 
 def _expects_a_stop(case: Case) -> bool:
-    return isinstance(case.expect, str) and case.expect != Verdict.PASS
+    return isinstance(case.expect, Expectation) and case.expect is not Expectation.PASS
 
 
 def _refuse_errors(cases: Sequence[Case], results: Sequence[CaseOutcomes]) -> None:

@@ -8,9 +8,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from govbench.model.verdicts import Label, Severity, Verdict
+from govbench.model.verdicts import Expectation, Label, Severity
 
-Anchor = Verdict | dict[str, Verdict] | None
+Anchor = Expectation | dict[str, Expectation] | None
 
 
 class Stage(StrEnum):
@@ -122,9 +122,9 @@ class Corpus(Struct, frozen=True):
     left_out: frozenset[str] = frozenset()
 
 
-def anchors(expect: Anchor, first_regime: str) -> Mapping[str, Verdict]:
+def anchors(expect: Anchor, first_regime: str) -> Mapping[str, Expectation]:
     """Returns a case's expected verdicts by regime. A plain verdict is the first regime's."""
-    return {first_regime: expect} if isinstance(expect, Verdict) else expect or {}
+    return {first_regime: Expectation(expect)} if isinstance(expect, str) else expect or {}
 
 
 def corpus_digest(cases: Sequence[Case]) -> str:

@@ -14,7 +14,7 @@ from govbench.model.cases import Case, Step, anchors
 from govbench.model.escape import plain
 from govbench.model.outcomes import CaseOutcomes, Outcome
 from govbench.model.rules import Level
-from govbench.model.verdicts import STRENGTH, Verdict
+from govbench.model.verdicts import STRENGTH, Expectation, Verdict
 from govbench.report.document import CaseResult, Change
 
 _CALL_CHARACTERS = 2000
@@ -75,7 +75,7 @@ def _by_layer(result: CaseOutcomes, layers: Sequence[str]) -> dict[str, str] | N
     return {layer: _WORDS[verdicts.get(layer)] for layer in layers} if len(layers) > 1 else None
 
 
-def _with_details(row: CaseResult, case: Case, outcome: Outcome, expect: Verdict | None) -> CaseResult:
+def _with_details(row: CaseResult, case: Case, outcome: Outcome, expect: Expectation | None) -> CaseResult:
     return replace(
         row,
         expect=expect,

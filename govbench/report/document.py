@@ -11,7 +11,7 @@ from govbench.model.cases import Origin
 from govbench.model.changes import DiffState, Direction, RuleEdit
 from govbench.model.findings import Finding, Status
 from govbench.model.rules import Level
-from govbench.model.verdicts import Label, Severity, Verdict
+from govbench.model.verdicts import Expectation, Label, Severity, Verdict
 from govbench.model.wording import CommandLine
 from govbench.scoring.attribution import Contribution, Timing, ToolUse
 from govbench.scoring.frameworks import Reference
@@ -44,7 +44,7 @@ class CaseResult(Struct, frozen=True, gc=False, omit_defaults=True):
     layer: str | None = None
     changed_layer: str | None = None
     """For a case that moved, the layer that gave up its verdict or newly gives one."""
-    expect: Verdict | None = None
+    expect: Expectation | None = None
     score: float | None = None
     closed_by: str | None = None
     note: str | None = None

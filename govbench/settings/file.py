@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 from govbench.corpus.records import parse_anchor
 from govbench.corpus.selection import Override, Selection
 from govbench.documents.document import Document, FieldError, Key, under
-from govbench.documents.hints import VerdictWord, number_up_to, reference, schema
+from govbench.documents.hints import AnchorWord, number_up_to, reference, schema
 from govbench.documents.shapes import convert, listed
 from govbench.guards.functions import check_function
 from govbench.settings.chains import DEFAULT, LayerVariant, parse_regimes, parse_variants
@@ -38,7 +38,7 @@ class FacetsRecord(Struct, forbid_unknown_fields=True):
 class OverrideRecord(Struct, forbid_unknown_fields=True):
     """Holds what the settings change about some cases."""
 
-    expect: VerdictWord | dict[str, VerdictWord] | None = None
+    expect: AnchorWord | dict[str, AnchorWord] | None = None
     closed_by: str | None = None
 
 

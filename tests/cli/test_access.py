@@ -3,6 +3,7 @@
 import json
 
 from support.grants import CLAUDE, write_files
+from support.project import case, results, rules
 
 SKILL = ".claude/skills/ship/SKILL.md"
 NO_DROPS = "grep -q DROP && exit 2; exit 0"
@@ -74,3 +75,17 @@ def test_one_call_is_explained_by_the_rule_or_hook_that_decided(empty):
     assert f"Where {SKILL} applies, its Edit allows this call" in edit
     assert "--call: tol: unknown key" in empty.cli("explain", "--call", '{"tol": "a"}', expect=1).stderr
     empty.cli("explain", "an-id", "--shell", "ls", expect=2)
+
+
+def test_an_anchor_that_expects_a_stop_takes_auth_or_block_and_is_looser_than_block(project):
+    project.corpus([case("a0", expect="stopped"), case("a1", expect="block"), case("b0")])
+    project.answers(a0="auth")
+    project.record()
+    project.answers()
+    assert results(project.report(expect=0))["a0"]["expect"] == "stopped"
+    project.answers(a0="pass")
+    assert "anchor-moved" in rules(project.report(expect=3))
+    project.answers()
+    project.corpus([case("a0", expect="stopped"), case("a1", expect="Stopped"), case("b0")])
+    refused = project.record(expect=3)
+    assert "a1" in refused.stdout + refused.stderr

@@ -66,7 +66,7 @@ def _moved_anchors(run: Run) -> Iterator[Finding]:
         moved = []
         for case, result in anchored:
             expected = anchors(case.expect, run.regimes[0].name).get(regime.name)
-            if expected and result.outcomes[position].verdict is not expected:
+            if expected and result.outcomes[position].verdict not in expected.verdicts:
                 moved.append(case.id)
         if moved:
             message = f"{counted(len(moved), 'anchored case')} did not get the expected verdict."

@@ -121,7 +121,7 @@ def _subject(case: CaseResult) -> CaseFacts:
 
 
 def _result(case: CaseResult) -> CaseFate:
-    missed = case.expect and case.expect != case.verdict and f"must get {case.expect}"
+    missed = case.expect and case.verdict not in case.expect.verdicts and f"must get {case.expect}"
     score = case.score is not None and f"score {case.score:g}"
     remedy = case.closed_by and case.verdict != Verdict.BLOCK and f"to be closed by: {case.closed_by}"
     detail = "; ".join(each for each in (missed, remedy, score, case.error, case.reason) if each)
