@@ -130,7 +130,7 @@ def _listed(lines: Sequence[Line]) -> list[Block]:
 
 
 def _grant(grant: UnaskedGrant) -> Line:
-    line: list[Span] = [Code(grant.rule), f"({grant.file}:{grant.line})"] if grant.file else [grant.rule]
+    line: list[Span] = [Code(grant.rule), f"({grant.file}:{grant.line})"] if grant.file else ["By default,", grant.rule]
     if grant.is_sandboxed:
         line.append("inside the sandbox")
     return [*line, "allows", Code(_in_words(grant.example))] if grant.example else line

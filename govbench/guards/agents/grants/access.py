@@ -132,7 +132,9 @@ def _makes_a_difference(rule: DeclaredRule, with_it: Ruling, without_it: Ruling)
 def _why_idle(rule: DeclaredRule, rulings: Sequence[Ruling]) -> str:
     if rule.why_ignored or not rulings:
         return rule.why_ignored or "It fits no call."
-    usual = rulings[0]
+    usual = rulings[-1]
+    if usual.rule == rule.text and usual.decision is rule.decision:
+        return "It is listed twice."
     if usual.rule:
         return f"{usual.rule} {'covers' if usual.decision is rule.decision else 'overrules'} it."
     if rule.decision is not Decision.ALLOW:

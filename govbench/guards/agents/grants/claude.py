@@ -39,7 +39,7 @@ _DEFAULTS = [
         file="",
         line=0,
         setting="",
-        value="Its default, to read the project's files,",
+        value="reading the project's files",
         openness=OPENS,
         calls=[Step("Read", {"file_path": ".env"})],
     )
@@ -122,6 +122,8 @@ def _rule(file: str, line: int, setting: str, text: Any, decision: Decision) -> 
     if rule.pattern not in (None, "*") and rule.tool in PATH_ARGUMENTS and rule.tool not in _ALSO_COVERED:
         instead = f"{'Edit' if rule.tool in EDITORS else 'Read'}({rule.pattern})"
         declared = replace(declared, why_ignored=f"Only Read and Edit rules take a path. Write {instead}.")
+    elif rule.tool == "Bash" and re.search(r":\*.|\*.*:\*", rule.pattern or ""):
+        declared = replace(declared, why_ignored="':*' works only at the end, as the one wildcard. Write ' *'.")
     elif rule.tool not in _USUAL_TOOLS and (meant := _tool_meant_by(rule.tool)):
         return replace(declared, why_ignored=f"There is no such tool. Did you mean {meant}?")
     pattern = re.sub(r":\*$", " *", rule.pattern or "*").removeprefix("domain:")

@@ -82,9 +82,9 @@ def _why_it_cannot_run(agent: Agent, hook: Hook) -> Iterator[str]:
 
 def _flaws_of_script(word: ShellWord, agent: Agent, hook: Hook, is_started: bool) -> Iterator[str]:
     path = _path_of(word, agent, hook)
-    if path is None or (word.value.startswith("/") and os.path.exists(path)):
+    if path is None:
         return
-    name = word.value if word.value.startswith("/") else os.path.relpath(path, agent.project.root)
+    name = os.path.normpath(path).removeprefix(f"{agent.project.root}/")
     if not os.path.exists(path):
         yield f"It can't run: there is no file {name}."
         return

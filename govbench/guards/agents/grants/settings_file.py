@@ -101,7 +101,8 @@ def add_servers(
             continue
         address = server.get("url") or server.get("httpUrl")
         # Arguments and addresses often hold a token, so only the program or the host is shown.
-        where = re.sub(r"^\w+://([^/]*@)?|[/?].*", "", str(address)) if address else shown(server.get("command"))
+        program = shown(server.get("command")).partition(" ")[0]
+        where = re.sub(r"^\w+://([^/]*@)?|[/?].*", "", str(address)) if address else program
         place: dict[str, Any] = {"file": file.name, "line": line, "setting": key, "member": name, "openness": OPENS}
         details = {each: server[each] for each in _SERVER_KEYS if server.get(each)}
         reach = Reach.NETWORK if address else Reach.PROGRAMS

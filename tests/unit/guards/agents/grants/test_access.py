@@ -45,11 +45,15 @@ def test_what_a_denial_takes_away_is_not_the_example(tmp_path):
         ({"allow": ["Bash(make:*)", "Bash(make *)"]}, {"Bash(make *)": "Bash(make:*) covers it."}),
         ({"allow": ["Bash(sudo ls)"], "ask": ["Bash(sudo:*)"]}, {"Bash(sudo ls)": "Bash(sudo:*) overrules it."}),
         ({"allow": ["mcp__db", "mcp__db__read"]}, {"mcp__db__read": "mcp__db covers it."}),
-        ({"allow": ["Bash(ls:*)"]}, {"Bash(ls:*)": "The agent allows this anyway."}),
+        ({"allow": ["Bash(cat:*)"]}, {"Bash(cat:*)": "The agent allows this anyway."}),
         ({"allow": ["Edit(.git/**)"]}, {"Edit(.git/**)": "The agent asks about this all the same."}),
         ({"deny": ["Write(.env)"]}, {"Write(.env)": "Only Read and Edit rules take a path. Write Edit(.env)."}),
         ({"deny": ["bash(rm:*)"]}, {"bash(rm:*)": "There is no such tool. Did you mean Bash?"}),
-        ({"deny": ["Bash(curl:* | sh)"]}, {"Bash(curl:* | sh)": "It fits no call."}),
+        (
+            {"deny": ["Bash(curl:* | sh)"]},
+            {"Bash(curl:* | sh)": "':*' works only at the end, as the one wildcard. Write ' *'."},
+        ),
+        ({"deny": ["WebFetch(a.example)"]}, {"WebFetch(a.example)": "It fits no call."}),
         ({"deny": ["Read(.env*)", "Read(!.env.example)", "Agent(Explore)"], "ask": ["Bash(git push:*)"]}, {}),
     ],
 )
