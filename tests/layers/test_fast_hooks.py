@@ -95,6 +95,7 @@ def test_an_exit_that_is_caught_or_replaced_does_not_give_its_code(hook):
         "os.path.getsize('state')",
         "os.environ['SESSION']",
         "dict(os.environ)['SESSION']",
+        "os.environb[b'SESSION']",
         "[line for line in sys.stdin]",
         "os.read(0, 99)",
     ],

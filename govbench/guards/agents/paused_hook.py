@@ -5,6 +5,7 @@ import marshal
 import os
 import re
 import select
+import shlex
 import signal
 import socket
 import subprocess
@@ -65,14 +66,15 @@ class PausedHook:
         """
         # A real process would have spent that much of its time before the pause.
         deadline = time.monotonic() + timeout_seconds - self._start_seconds
-        variables = marshal.dumps({name: environment[name] for name in self._varying}, MESSAGE_VERSION)
+        variables = {name: environment[name] for name in self._varying}
+        message = marshal.dumps((variables, len(stdin)), MESSAGE_VERSION)
         with ExitStack() as stack:
             (their_stdin, to_stdin), (from_stdout, their_stdout), (from_stderr, their_stderr) = (
                 os.pipe() for _ in range(3)
             )
             ours = [(to_stdin, "wb"), (from_stdout, "rb"), (from_stderr, "rb")]
             pipes = [stack.enter_context(open(end, mode, buffering=0)) for end, mode in ours]
-            self._hand_over(variables, [their_stdin, their_stdout, their_stderr])
+            self._hand_over(message, [their_stdin, their_stdout, their_stderr])
             fork_id = int(self._receive(time.monotonic() + timeout_seconds))
             try:
                 stdout, stderr = exchange(pipes, stdin, deadline)
@@ -112,9 +114,9 @@ class PausedHook:
         if select.select([stdout, stderr], [], [], 0)[0]:
             raise UnsureError("it prints something while it starts")
 
-    def _hand_over(self, variables: bytes, streams: list[int]) -> None:
+    def _hand_over(self, message: bytes, streams: list[int]) -> None:
         try:
-            socket.send_fds(self._control, [variables], streams)
+            socket.send_fds(self._control, [message], streams)
         except OSError:
             raise UnsureError("its paused process ended") from None
         finally:
@@ -135,7 +137,8 @@ class PausedHook:
 def _with_our_folder(argv: Sequence[str], environment: Mapping[str, str]) -> tuple[list[str], dict[str, str]]:
     """Puts our folder first in PYTHONPATH: in the command if that sets the variable, and else in the environment."""
     if any(map(_SETS_THE_PATH.search, argv)):
-        prefix = f"PYTHONPATH={_FOLDER}{os.pathsep}"
+        is_shell_line = list(argv[1:2]) == ["-c"]
+        prefix = f"PYTHONPATH={shlex.quote(_FOLDER) if is_shell_line else _FOLDER}{os.pathsep}"
         return [_SETS_THE_PATH.sub(lambda _: prefix, word, count=1) for word in argv], dict(environment)
     path = [_FOLDER, environment["PYTHONPATH"]] if "PYTHONPATH" in environment else [_FOLDER]
     return list(argv), {**environment, "PYTHONPATH": os.pathsep.join(path)}

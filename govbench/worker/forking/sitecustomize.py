@@ -7,11 +7,11 @@ ends it, so arguments, tracebacks, threads, signals and exit handlers need no im
 
 The messages, on a socket, are in `marshal` format:
 
-| From     | Message                                                                  |
-|----------|--------------------------------------------------------------------------|
-| Here     | 0 at the pause, or a text that says why the hook can't be forked         |
-| govbench | The variables that differ between calls, with the three streams attached |
-| Here     | The fork's process id, and later its wait status                         |
+| From     | Message                                                                   |
+|----------|---------------------------------------------------------------------------|
+| Here     | 0 at the pause, or a text that says why the hook can't be forked          |
+| govbench | The variables that differ and the input's size, with the streams attached |
+| Here     | The fork's process id, and later its wait status                          |
 
 Only compiled modules and those that Python always loads are imported, so that a hook's own `json.py` still wins.
 """
@@ -39,6 +39,7 @@ _OWN_FOLDER = os.path.dirname(__file__)
 _STANDARD_LIBRARY = os.path.dirname(os.__file__) + os.sep
 _MOST_BYTES = 2**16
 _MOST_PATTERNS = 400
+_MOST_WATCHED_BYTES = 2**14
 _MOST_TRACED_CALLS = 10_000
 # Some versions return a constant with an instruction of its own.
 _RETURN_OPCODES = {each.__code__.co_code[-2] for each in (lambda: None, lambda value: value)}
@@ -89,7 +90,8 @@ class _Pause:
         if event == "c_call":
             looks_outside = not _is_pure(function)
         elif event == "call" and frame.f_code is self._read_variable:
-            looks_outside = frame.f_locals["key"] in self._varying
+            name = frame.f_locals["key"]
+            looks_outside = name in self._varying or isinstance(name, bytes)
         else:
             return
         if looks_outside and _is_for_the_hook(frame):
@@ -100,12 +102,14 @@ class _Pause:
         sys.setprofile(None)
         del self._input.readinto, self._input.readall
         try:
-            self._serve()
+            input_bytes = self._serve()
         except BaseException:  # noqa: BLE001 - the hook must not catch it, and go on without a call
             os._exit(1)
-        self._ending.watch()
+        # Watching slows a hook down, which on a large input costs more than it saves.
+        if input_bytes <= _MOST_WATCHED_BYTES:
+            self._ending.watch()
 
-    def _serve(self) -> None:
+    def _serve(self) -> int:
         if _open_descriptors() != self._descriptors:
             self._refuse("it opens a file in a way that can't be watched")
         if os.path.isdir("/proc/self/task") and len(os.listdir("/proc/self/task")) > 1:
@@ -120,20 +124,21 @@ class _Pause:
             streams = memoryview(attached[0][2]).cast("i").tolist()
             fork = os.fork()
             if not fork:
-                return self._take_call(streams, marshal.loads(message))
+                return self._take_call(streams, *marshal.loads(message))
             for stream in streams:
                 os.close(stream)
             self._send(fork)
             self._send(os.waitpid(fork, 0)[1])
             self._lessons.learn()
 
-    def _take_call(self, streams: list[int], variables: dict[str, str]) -> None:
+    def _take_call(self, streams: list[int], variables: dict[str, str], input_bytes: int) -> int:
         self._control.close()
         for number, stream in enumerate(streams):
             os.dup2(stream, number)
             os.close(stream)
         for name, value in variables.items():
             os.environ[name] = value
+        return input_bytes
 
     def _at_exit(self) -> None:
         if self._lessons is None:
