@@ -117,3 +117,4 @@ def test_a_long_run_shows_a_bar_on_a_terminal_and_a_line_elsewhere(project):
     assert (code, " 1/2 [" in screen, "cases after" in screen) == (0, True, False)
     (line,) = logged.communicate(timeout=60)[1].splitlines()
     assert line.startswith("govbench: default: 1 of 2 cases after 1")
+    assert line.endswith(" s left")
