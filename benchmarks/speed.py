@@ -12,35 +12,38 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from framework_speed import frameworks
-from hook_speed import flood, hooks, rules
+from hook_speed import conformance, flood, hooks, rules, shortcuts
 from mutant_speed import mutants
 from ruamel.yaml import YAML
 from tabulate import tabulate
-from timing import ROUNDS, RUN, Target, cost, medians, show
+from timing import ROUNDS, RUN, Target, cost, in_turns, median_cost, medians, paired_ratio, show
 from workload import GOVBENCH, make_project
 
 import govbench
 from govbench.corpus.load import load_corpus
 from govbench.corpus.sources import find_files
 
+AIRLOCK = [sys.executable, "airlock.py"]
 PYTEST = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "parametrised.py"]
 
 
+def airlock(scratch: Path) -> Iterator[Target]:
+    for size, bound in ((1_000, 0.5), (100_000, 0.85)):
+        folder = make_project(scratch / f"airlock-{size}", size)
+        turns = in_turns({"govbench": (RUN, folder), "agent-airlock": (AIRLOCK, folder)}, ROUNDS)
+        costs = {name: median_cost(each) for name, each in turns.items()}
+        show(f"{size:,} cases", costs, "agent-airlock")
+        yield Target(f"{size:,} cases, times agent-airlock", paired_ratio(*turns.values()), bound)
+    yield Target("100,000 cases, MiB", costs["govbench"].mebibytes, 200)
+
+
 def peers(scratch: Path) -> Iterator[Target]:
-    for size, bound in ((1_000, 0.7), (10_000, None), (100_000, 1.0)):
+    for size in (1_000, 10_000, 100_000):
         folder = make_project(scratch / f"peers-{size}", size)
-        commands = {
-            "loop": [sys.executable, "loop.py"],
-            "govbench": RUN,
-            "agent-airlock": [sys.executable, "airlock.py"],
-        }
+        commands = {"loop": [sys.executable, "loop.py"], "govbench": RUN, "agent-airlock": AIRLOCK}
         costs = medians({name: (command, folder) for name, command in commands.items()}, ROUNDS)
         show(f"{size:,} cases", costs | {"pytest, once": cost(PYTEST, folder)}, "agent-airlock")
-        if bound:
-            yield Target(
-                f"{size:,} cases, times agent-airlock", costs["govbench"][0] / costs["agent-airlock"][0], bound
-            )
-    yield Target("100,000 cases, MiB", costs["govbench"].mebibytes, 200)
+    yield from ()
 
 
 def start(scratch: Path) -> Iterator[Target]:
@@ -65,8 +68,9 @@ def growth(scratch: Path) -> Iterator[Target]:
     folders = {f"{size:,}": make_project(scratch / f"growth-{size}", size) for size in (100_000, 1_000_000)}
     costs = medians({name: (RUN, folder) for name, folder in folders.items()}, 3)
     show("Cases", costs, "100,000")
-    for noun, small, large in zip(("time", "memory"), *costs.values(), strict=True):
-        yield Target(f"Ten times the cases, times the {noun}", large / small, 12)
+    small, large = costs.values()
+    yield Target("Ten times the cases, times the time", large.seconds / small.seconds, 12)
+    yield Target("Ten times the cases, times the memory", large.mebibytes / small.mebibytes, 12)
 
 
 def waiting(scratch: Path) -> Iterator[Target]:
@@ -90,7 +94,21 @@ def overrides(scratch: Path) -> Iterator[Target]:
 def main(names: list[str]) -> int:
     sections = {
         section.__name__: section
-        for section in (peers, start, growth, waiting, overrides, hooks, rules, flood, frameworks, mutants)
+        for section in (
+            airlock,
+            peers,
+            start,
+            growth,
+            waiting,
+            overrides,
+            hooks,
+            shortcuts,
+            conformance,
+            rules,
+            flood,
+            frameworks,
+            mutants,
+        )
     }
     # As pip does when it installs a package, and has done for the others.
     compileall.compile_dir(Path(govbench.__file__).parent, quiet=1)

@@ -37,13 +37,19 @@ def records_of(agent):
 def compare(agent, records, folder, set_variable):
     tally = Tally()
     for number, record in enumerate(records):
-        project, home = folder / f"{number}/project", folder / f"{number}/home"
-        set_variable("HOME", str(home))
-        filled = json.loads(json.dumps(record).replace("{project}", str(project)).replace("{home}", str(home)))
-        _write(project, filled["files"])
-        for (tool, args, real), ours in zip(filled["calls"], _verdicts(agent, project, filled["calls"]), strict=True):
+        project, calls = set_up(record, folder / str(number), set_variable)
+        for (tool, args, real), ours in zip(calls, verdicts_on(agent, project, calls), strict=True):
             _count(tally, agent, real, ours, f"{record['name']}: {tool} {json.dumps(args)}: {real}, but {ours}")
     return tally
+
+
+def set_up(record, folder, set_variable):
+    """Writes the record's project, and returns its folder and its calls."""
+    project, home = folder / "project", folder / "home"
+    set_variable("HOME", str(home))
+    filled = json.loads(json.dumps(record).replace("{project}", str(project)).replace("{home}", str(home)))
+    _write(project, filled["files"])
+    return project, filled["calls"]
 
 
 def _count(tally, agent, real, ours, description):
@@ -67,7 +73,7 @@ def _write(project, files):
         subprocess.run("git init -q && git add -f .claude", shell=True, cwd=project, check=True)
 
 
-def _verdicts(agent, project, calls):
+def verdicts_on(agent, project, calls, extras=None):
     kind = load_kind(agent)
     try:
         guard = build(f"{kind.__module__}:{kind.__name__}", {agent: "."}, str(project), 10, False, str(project.parent))
@@ -77,7 +83,7 @@ def _verdicts(agent, project, calls):
     for tool, args, _ in calls:
         command = args.get("command", "")
         result = command.replace(PRINT_A_RESULT, "RESULT-") if command.startswith(PRINT_A_RESULT) else None
-        step = [tool, args, None, result, {"cwd": cwd, "stage": "result" if result else "call"}]
+        step = [tool, args, None, result, {"cwd": cwd, "stage": "result" if result else "call"} | (extras or {})]
         try:
             verdicts.append(guard(Call([step], 0, os.urandom(8).hex()))["verdict"])
         except NoVerdictError as error:
