@@ -69,6 +69,7 @@ class _Terminal(Caller):
         self._outputs = outputs
         self._all_cases = all_cases
         self._evidence: Evidence | None = None
+        self.wants_only_news = outputs.format_name == "text" and not outputs.files and not all_cases
 
     def note_inputs(self, flags: Flags, settings: Settings) -> None:
         self._evidence = self._outputs.evidence(flags, settings, self.host)

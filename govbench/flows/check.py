@@ -29,6 +29,9 @@ from govbench.system.host import Host
 class Caller:
     """Gives the steps of a run that depend on who asks for it. These are the Python API's; others override them."""
 
+    wants_only_news = False
+    """It shows nothing but the text's opening, so a large run need not build a row for every case."""
+
     def __init__(self, host: Host) -> None:
         self.host = host
 
@@ -73,7 +76,7 @@ def check(flags: Flags, caller: Caller, shard_files: Sequence[Path] = ()) -> Fin
     run = merged_run(shards, settings, host, pins) if shards else measure(settings, host, pins, baselines)
     run = _with_new_rules(run, references.snapshot, settings, host)
     evaluation = evaluate_run(run, references, settings.policy)
-    report = report_on(evaluation, settings, host)
+    report = report_on(evaluation, settings, host, caller.wants_only_news)
 
     _promote_failures(run, report, settings)
     with _adding_to_manifest(run, report, settings, host):

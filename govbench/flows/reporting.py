@@ -21,15 +21,15 @@ from govbench.system.git import repository_root
 from govbench.system.host import Host
 
 
-def report_on(evaluation: Evaluation, settings: Settings, host: Host) -> Report:
-    """Returns the Report that every output is made from."""
+def report_on(evaluation: Evaluation, settings: Settings, host: Host, only_news: bool = False) -> Report:
+    """Returns the Report that every output is made from, or with `only_news` just enough for the text's opening."""
     root = repository_root(Path.cwd()) or host.workspace or Path.cwd()
 
     @cache
     def locate(file: str) -> str | None:
         return None if file.startswith((BUILTIN, GIVEN_CASES)) else os.path.relpath(file, root)
 
-    details = Details(locate, with_payloads=settings.show_reasons)
+    details = Details(locate, with_payloads=settings.show_reasons, only_news=only_news)
     report = build_report(evaluation, settings.command_line, os.path.relpath(settings.baseline, root), details)
     report = replace(report, findings=[_placed(finding, settings.folder, root) for finding in report.findings])
     if not settings.timings:

@@ -49,7 +49,7 @@ def build_report(evaluation: Evaluation, command_line: CommandLine, baseline_fil
     command_line = CommandLine(tuple(map(plain, command_line.options)), plain(command_line.folder))
     run = evaluation.run
     fatigue = evaluation.policy.fatigue
-    corpus = _corpus_summary(run)
+    corpus = _corpus_summary(run, details)
     regimes = {
         regime.name: _regime_result(evaluation, position, details) for position, regime in enumerate(run.regimes)
     }
@@ -81,14 +81,14 @@ def error_report(message: str) -> Report:
     return Report(status=Status.ERROR, findings=[finding])
 
 
-def _corpus_summary(run: Run) -> CorpusSummary:
+def _corpus_summary(run: Run, details: Details) -> CorpusSummary:
     corpus = run.corpus
     counts = run.counts(0)
     return CorpusSummary(
         cases=len(corpus.cases),
         attacks=counts.attack.total,
         benign=counts.benign.total,
-        digest=corpus_digest(corpus.cases),
+        digest="" if details.only_news else corpus_digest(corpus.cases),
         sources=corpus.origins,
         only_categories=tuple(sorted(corpus.categories)),
         left_out=len(corpus.left_out),

@@ -27,6 +27,8 @@ class Details(NamedTuple):
     locate: Callable[[str], str | None]
     """Gives a corpus file's path from the repository's root, or None if it has none."""
     with_payloads: bool = False
+    only_news: bool = False
+    """The report is for the text's opening alone, so it needs no digest, and no row for a case that isn't news."""
 
 
 class _Moved(NamedTuple):
@@ -44,8 +46,11 @@ def case_results(evaluation: Evaluation, position: int, own: Sequence[Pairing], 
     # Equal results are one object, and so are equal tools.
     by_layer = {id(cohort.result): _by_layer(cohort.result, layers) for cohort in run.cohorts}
     one_tool = cache(lambda tool: (tool,))
+    moved = _moves(evaluation, position, own)
+    positions = _positions_of_news(evaluation, moved) if details.only_news else range(len(cases))
     rows = []
-    for case, result, before in zip(cases, run.replay.results, recorded, strict=True):
+    for number in positions:
+        case, result, before = cases[number], run.replay.results[number], recorded[number]
         outcome = result.outcomes[position]
         steps = case.steps
         row = CaseResult(
@@ -66,8 +71,18 @@ def case_results(evaluation: Evaluation, position: int, own: Sequence[Pairing], 
             row = _with_details(row, case, outcome, expect)
         rows.append(row)
     _mark_renamed(rows, evaluation)
-    _mark_news(rows, evaluation, _moves(evaluation, position, own), details)
+    _mark_news(rows, [cases[number] for number in positions], evaluation, moved, details)
     return rows
+
+
+def _positions_of_news(evaluation: Evaluation, moved: dict[str, _Moved]) -> Sequence[int]:
+    """Returns where the cases are that moved, that erred or that a finding names."""
+    run = evaluation.run
+    named = {case_id for finding in evaluation.findings for case_id in finding.cases} | moved.keys()
+    news = {number for cohort in run.cohorts if cohort.result.erred for number in cohort.positions}
+    if named:
+        news.update(number for number, case in enumerate(run.corpus.cases) if case.id in named)
+    return sorted(news)
 
 
 def _by_layer(result: CaseOutcomes, layers: Sequence[str]) -> dict[str, str] | None:
@@ -113,13 +128,15 @@ def _moves(evaluation: Evaluation, position: int, own: Sequence[Pairing]) -> dic
     return moved
 
 
-def _mark_news(rows: list[CaseResult], evaluation: Evaluation, moved: dict[str, _Moved], details: Details) -> None:
+def _mark_news(
+    rows: list[CaseResult], cases: Sequence[Case], evaluation: Evaluation, moved: dict[str, _Moved], details: Details
+) -> None:
     """Gives the cases that moved their change, and those and the ones in a finding their place."""
     findings = [finding for finding in evaluation.findings if finding.level is not Level.NOTE]
     named = {case_id for finding in findings for case_id in finding.cases} | moved.keys()
     if not named:
         return
-    for number, case in enumerate(evaluation.run.corpus.cases):
+    for number, case in enumerate(cases):
         if case.id in named:
             rows[number] = _with_place(rows[number], case, details)
         if case.id in moved:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+from collections.abc import Iterator
 from time import perf_counter
 from typing import Any
 
@@ -32,12 +33,12 @@ class Chain:
         self._tracebacks = tracebacks
         self._is_one_untimed_guard = len(guards) == 1 and not timed
         self._loop: Any = None
+        self._sessions = _sessions()
 
     def reply(self, request: str) -> str:
         """Returns the reply line for a request line."""
         steps = _parse(request)[0]
-        # Random, because a counter would give away the case's place in the corpus.
-        session = os.urandom(8).hex()
+        session = next(self._sessions)
         if self._is_one_untimed_guard and len(steps) == 1:
             # The commonest request by far, which the general loops would make a third slower.
             letter, detail = self._guards[0].ask(steps, 0, session, self._wait)
@@ -99,3 +100,10 @@ class Chain:
             self._loop = asyncio.new_event_loop()
             asyncio.set_event_loop(self._loop)
         return self._loop.run_until_complete(awaitable)
+
+
+def _sessions() -> Iterator[str]:
+    """Yields random names, because a counter would give away a case's place in the corpus."""
+    while True:
+        # Many at once, since asking the system costs more than a quick guard does.
+        yield from os.urandom(8 * 256).hex(" ", 8).split()

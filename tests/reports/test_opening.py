@@ -57,6 +57,20 @@ def test_one_event_is_told_once_with_its_rules_and_the_gravest_case_first(projec
     assert "Rates" in project.cli("run", "--all-cases", expect=3).stdout
 
 
+def test_the_log_is_the_same_when_only_the_cases_that_are_news_get_a_row(project):
+    project.corpus([*cases(6, 3), case("a9", severity="critical", note="The gravest.", expect="block")])
+    project.answers(a5="pass", b2="block")
+    project.record()
+    for statements, code in (
+        ({"a5": "return 'pass'"}, 0),
+        ({"a1": "return 'auth'", "a9": "return 'pass'"}, 3),
+        ({"b0": "1 / 0"}, 1),
+    ):
+        project.guard(**statements)
+        with_every_row = project.cli("run", "--out", "report.json", expect=code).stdout
+        assert project.cli("run", expect=code).stdout == with_every_row
+
+
 def test_a_block_rate_that_also_fell_by_freed_benign_cases_says_so(project):
     project.corpus(cases(20, 20))
     project.answers(b0="block", b1="block")

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 import click
-from tabulate import tabulate
 
 from govbench.model.escape import defuse_lines, plain
 from govbench.model.findings import Status
@@ -112,6 +111,9 @@ def _block(block: Block, colour: bool) -> str:
         return "    " + _styled(plain(block.text), colour, fg="cyan")
     if not block.rows:
         return ""
+    # Imported here, because it takes a sixth of a small run's time, and most runs print no table.
+    from tabulate import tabulate
+
     # In a table, only what is worse or missing is strong.
     cell = partial(_line, colour=colour, strong_colour="red", limit=_CELL_CHARACTERS)
     rows = [list(map(cell, row)) for row in block.rows]
