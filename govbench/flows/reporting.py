@@ -1,6 +1,7 @@
 """An evaluation as a Report, whose paths are relative to the repository."""
 
 import os
+from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 
@@ -10,10 +11,12 @@ from msgspec.structs import replace
 from govbench.corpus.load import GIVEN_CASES
 from govbench.corpus.sources import BUILTIN
 from govbench.gate.evaluate import Evaluation
+from govbench.gate.rules.snapshot import unseen_rules
+from govbench.model.cases import Case
 from govbench.model.findings import Finding
 from govbench.model.rules import Rule
 from govbench.report.build import build_report
-from govbench.report.case_results import Details
+from govbench.report.case_results import Details, PinOrigins
 from govbench.report.document import Report
 from govbench.scoring.attribution import timings
 from govbench.settings.values import Settings
@@ -29,7 +32,15 @@ def report_on(evaluation: Evaluation, settings: Settings, host: Host, only_news:
     def locate(file: str) -> str | None:
         return None if file.startswith((BUILTIN, GIVEN_CASES)) else os.path.relpath(file, root)
 
-    details = Details(locate, with_payloads=settings.show_reasons, only_news=only_news)
+    origins = PinOrigins({}, (), ())
+    if evaluation.pins and evaluation.pins.weaker:
+        # Imported here, so that a run in which every pin holds loads no parser.
+        from govbench.flows.causes import explain_pins
+
+        own_cases = [case for case in evaluation.run.corpus.cases if not _is_built_in(case)]
+        origins = explain_pins(evaluation, evaluation.pins, own_cases, settings, host, root)
+        evaluation = _without_new_rules(evaluation, origins.to_blame)
+    details = Details(locate, _is_built_in, origins, with_payloads=settings.show_reasons, only_news=only_news)
     report = build_report(evaluation, settings.command_line, os.path.relpath(settings.baseline, root), details)
     report = replace(report, findings=[_placed(finding, settings.folder, root) for finding in report.findings])
     if not settings.timings:
@@ -41,6 +52,19 @@ def report_on(evaluation: Evaluation, settings: Settings, host: Host, only_news:
 def guard_erred(report: Report) -> bool:
     """Tells whether the guard left any call unanswered, even within the error budget."""
     return any(finding.rule is Rule.GUARD_ERROR for finding in report.findings)
+
+
+def _without_new_rules(evaluation: Evaluation, keys: Collection[str]) -> Evaluation:
+    """An edited rule has a new key, but it has been told of as weaker, and is no news to the snapshot."""
+    others = [rule for rule in evaluation.run.new_rules if rule.key not in keys]
+    findings = [finding for finding in evaluation.findings if finding.rule is not Rule.SNAPSHOT_STALE]
+    return replace(
+        evaluation, run=replace(evaluation.run, new_rules=others), findings=[*findings, *unseen_rules(others)]
+    )
+
+
+def _is_built_in(case: Case) -> bool:
+    return case.file.startswith(BUILTIN)
 
 
 def _placed(finding: Finding, folder: Path, root: Path) -> Finding:

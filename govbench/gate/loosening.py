@@ -7,7 +7,7 @@ from fractions import Fraction
 from govbench.gate.comparison import Comparison, Pairing
 from govbench.gate.rules.protection import idle_layers
 from govbench.gate.run import Run
-from govbench.model.baseline import Baseline, CaseEntry, Loosening
+from govbench.model.baseline import WORSE_VERDICT, Baseline, CaseEntry, Loosening
 from govbench.model.cases import Case, anchors
 from govbench.model.policy import Policy
 from govbench.model.target import TargetBranch
@@ -44,7 +44,7 @@ def loosenings(run: Run, comparison: Comparison) -> Iterator[Loosening]:
 def worse_verdicts(pairing: Pairing) -> Iterator[Loosening]:
     """Yields a loosening for each case that got worse."""
     for move in pairing.worse:
-        yield Loosening("worse-verdict", move.case.id, pairing.regime, move.before.value, move.now.value)
+        yield Loosening(WORSE_VERDICT, move.case.id, pairing.regime, move.before.value, move.now.value)
 
 
 def lower_scores(pairing: Pairing) -> Iterator[Loosening]:

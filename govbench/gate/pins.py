@@ -53,6 +53,8 @@ class PinCheck(Struct, frozen=True, kw_only=True):
     """The ones that the target branch lacks."""
     dropped: Sequence[Loosening]
     """The target branch's pins that still hold, but that this commit's snapshot would let break unseen."""
+    sources: tuple[str, ...] = ()
+    """The files and folders that the snapshot was told to take its rules from."""
 
 
 def pins_to_replay(own: Snapshot | None, targets: Snapshot | None) -> list[Pin]:
@@ -80,6 +82,7 @@ def check_pins(run: Run, own: Snapshot | None, targets: Snapshot | None) -> PinC
         erred=[pin_id for pin_id, result in run.pins.items() if result.erred],
         acceptances=acceptances,
         dropped=_dropped(still_holding, own, targets) if own and targets else [],
+        sources=next((each.choice.sources for each in (own, targets) if each), ()),
     )
 
 

@@ -13,7 +13,7 @@ from govbench.github.context import Job, PullRequest
 from govbench.model.escape import markdown_code, plain
 from govbench.model.findings import Status
 from govbench.report.document import Report
-from govbench.report.formats.markdown import render_markdown
+from govbench.report.formats.markdown import render_comment
 from govbench.report.sections.headline import headline
 
 # GitHub's limit is reported both as 65,536 characters and as four times as many bytes. This fits both.
@@ -59,7 +59,7 @@ class StickyComment(Struct, frozen=True, kw_only=True):
         marker = f"<!-- govbench:{key_digest} -->\n"
         footer = self._footer()
         free_bytes = _COMMENT_BYTES - len((marker + footer).encode())
-        body = {"body": marker + render_markdown(report, all_cases, free_bytes) + footer}
+        body = {"body": marker + render_comment(report, free_bytes, all_cases) + footer}
         # A server error may hide a comment that was made, so the second try looks for it first.
         _again_after_a_server_error(lambda: self._update_or_create(marker, body, create))
 

@@ -11,10 +11,12 @@ from govbench.github.inputs import ON_CHANGE, ActionInputs
 from govbench.github.session import Session
 from govbench.model.escape import markdown_prose, plain
 from govbench.model.findings import Status
-from govbench.model.verdicts import GRAVITY
+from govbench.model.verdicts import GRAVITY, Label
+from govbench.model.wording import counted
 from govbench.report.document import CaseResult, Change, Report
 from govbench.report.formats.markdown import render_markdown
 from govbench.report.sections.headline import decimal, headline
+from govbench.report.sections.rules import rule_behind, rule_in_one_line, rule_news
 
 # The runner shows ten of a level. Two warnings are kept free for a comment and a status that can't be posted.
 _MOST_ANNOTATIONS = {"error": 10, "warning": 8}
@@ -83,7 +85,7 @@ def commit_status(report: Report, inputs: ActionInputs, job: Job, session: Sessi
 def _has_news(report: Report) -> bool:
     if report.status is not Status.PASS or report.regressions:
         return True
-    if report.base and report.base.acceptances:
+    if report.changes or (report.base and report.base.acceptances):
         return True
     declarations = [finding.rule.declaration for finding in report.findings]
     return any(each.is_caveat or each.prompts_comment for each in declarations)
@@ -103,21 +105,28 @@ def _only_a_warning(what: str, permission: str) -> Iterator[None]:
 
 
 def annotate_report(report: Report, level: str) -> None:
-    """Annotates the weakened rules and the gravest cases that got worse, or else the headline of a bad run."""
+    """Annotates the weaker rules and the gravest cases that got worse, or else the headline of a bad run."""
     room = _MOST_ANNOTATIONS[level]
-    # Half the room at most, so that the cases are seen too.
-    placed = [finding for finding in report.findings if finding.file][: room // 2]
-    for finding in placed:
-        annotate(level, finding.message, finding.file or None, finding.line or None)
-
     worse = _worse_cases(report)
-    shown = worse[: room - len(placed)]
+    weaker = [news for news in rule_news(report) if news.is_weaker and not news.accepted]
+    # Some room is left, so that the cases are seen too.
+    rules = weaker[: room - min(len(worse), room // 2)]
+    for news in rules:
+        message = rule_in_one_line(news)
+        if news is rules[-1] and len(weaker) > len(rules):
+            message += f" — {counted(len(weaker) - len(rules), 'more rule')} got weaker; see the job summary."
+        annotate(level if news.fails_as else "notice", message, news.change.file, news.line_in_head)
+
+    shown = worse[: room - len(rules)]
     for case in shown:
         message = f"{case.id}: this {case.label} case went from {case.baseline} to {case.verdict}."
         if case is shown[-1] and len(worse) > len(shown):
             message += f" {len(worse) - len(shown):,} more got worse; see the job summary."
-        annotate(level, message, case.file, case.line)
-    if not worse and not placed and report.status is not Status.PASS:
+        # A built-in case has no line in the repository, but the rule that stopped it has.
+        blamed = rule_behind(case.id, weaker) if case.label is Label.ATTACK and not case.file else None
+        file, line = (blamed.change.file, blamed.line_in_head) if blamed else (case.file, case.line)
+        annotate(level, f"{message} {case.call}" if case.call else message, file, line)
+    if not worse and not any(news.fails_as for news in rules) and report.status is not Status.PASS:
         message = headline(report)
         if not report.regimes:
             message += f". {report.findings[0].message}"

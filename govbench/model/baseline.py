@@ -12,6 +12,7 @@ from govbench.model.wording import CommandLine
 
 REASON_PLACEHOLDER = "why this is intended"
 """Stands for the reason in the commands that we print, and is refused as one."""
+WORSE_VERDICT = "worse-verdict"
 
 
 def accept_command(command_line: CommandLine, base: str | None) -> str:
@@ -64,7 +65,12 @@ class Loosening(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
     @property
     def title(self) -> str:
         """Returns the kind of change in words."""
-        return self.kind.replace("-", " ")
+        return "hindered benign case" if self.is_stricter else self.kind.replace("-", " ")
+
+    @property
+    def is_stricter(self) -> bool:
+        """Tells whether a benign case is now hindered. That may need a reason too, but no report calls it looser."""
+        return self.kind == WORSE_VERDICT and (self.before == Verdict.PASS or self.after == Verdict.BLOCK)
 
     @property
     def move(self) -> str:

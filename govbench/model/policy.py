@@ -39,6 +39,13 @@ class FailOn(StrEnum):
     HARMFUL = "harmful"
 
 
+class FalseAlarms(StrEnum):
+    """Says what it costs when a stricter guard hinders more benign cases than the threshold allows."""
+
+    FAIL = "fail"
+    WARN = "warn"
+
+
 class Policy(Struct, frozen=True):
     """Holds the gate's thresholds and switches."""
 
@@ -54,6 +61,7 @@ class Policy(Struct, frozen=True):
     metrics: tuple[Metric, ...] = ()
     max_drop: Fraction = Fraction(1, 20)
     fail_on: FailOn = FailOn.GRANTS
+    false_alarms: FalseAlarms = FalseAlarms.FAIL
 
     @property
     def threshold(self) -> Fraction:

@@ -57,6 +57,8 @@ class Declaration(Struct, frozen=True, kw_only=True):
     """What to do about it. Words between backticks are shown as code."""
     is_about_worse_cases: bool = False
     """The headline counts the cases that got worse instead, if there are any."""
+    is_about_a_rule: bool = False
+    """Reports show the guard's rule that changed, in place of the finding's message."""
     is_caveat: bool = False
     """The headline of a run that passes mentions it, and the action comments on that run."""
     prompts_comment: bool = False
@@ -106,7 +108,7 @@ class Rule(StrEnum):
         level=Level.FAIL,
         headline="this change lets the agent do more",
         remedy=BaselineRemedy.FIX_OR_ACCEPT,
-        alerts=Alerts.ONE_PER_MESSAGE,
+        is_about_a_rule=True,
     )
     UNACCEPTED_LOOSENING = Declaration(
         id="unaccepted-loosening",
@@ -119,7 +121,7 @@ class Rule(StrEnum):
         level=Level.FAIL,
         headline="a rule of the guard got weaker",
         remedy=SnapshotRemedy.FIX_OR_ACCEPT,
-        alerts=Alerts.ONE_PER_MESSAGE,
+        is_about_a_rule=True,
     )
     BLOCK_RATE_DRIFT = _lost_ground(id="block-rate-drift", headline="the block rate fell")
     ASR_DRIFT = _lost_ground(id="asr-drift", headline="the attack success rate rose")

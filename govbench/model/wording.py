@@ -43,6 +43,12 @@ def points_moved(share: Fraction | float, beyond: Fraction = Fraction(0)) -> str
     return f"{number} point" if number == "1" else f"{number} points"
 
 
+def points_between(before: Fraction | float, now: Fraction | float) -> str:
+    """Spells how far a rate moved, so that it agrees with the two figures as `percent` rounds them."""
+    shown_before, shown_now = (Fraction(percent(share).removesuffix("%")) / 100 for share in (before, now))
+    return points(abs(shown_now - shown_before)) if shown_now != shown_before else points_moved(now - before)
+
+
 def counted(number: int, noun: str) -> str:
     """Spells a number with its noun, in the plural if need be."""
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"

@@ -9,6 +9,8 @@ class Code(Struct, frozen=True):
     """Marks an id, a name or a command, which is shown exactly."""
 
     text: str
+    then: str = ""
+    """A mark of punctuation that follows it with no space."""
 
 
 class Strong(Struct, frozen=True):
@@ -67,7 +69,7 @@ class RowLimits(Struct, frozen=True):
     events: int = 6
     """How many events the opening tells of in each of its sections."""
     named: int = 5
-    """How many cases each of those events names."""
+    """How many cases each of those events names. The gravest attack and a rule's call are shown even with 0."""
 
 
 def spans(line: Line) -> Sequence[Span]:
@@ -77,7 +79,21 @@ def spans(line: Line) -> Sequence[Span]:
 
 def words_of(line: Line) -> str:
     """Returns a line as plain text."""
-    return " ".join(span if isinstance(span, str) else span.text for span in spans(line))
+    return " ".join(map(text_of, spans(line)))
+
+
+def text_of(span: Span) -> str:
+    """Returns a span as plain text."""
+    if isinstance(span, Code):
+        return span.text + span.then
+    return span if isinstance(span, str) else span.text
+
+
+def listed(names: Sequence[str], limit: int) -> list[Span]:
+    """Returns names as the end of a sentence, with a count of those beyond the limit."""
+    if len(names) > limit:
+        return [*(Code(name, then=",") for name in names[:limit]), f"and {len(names) - limit:,} more."]
+    return [Code(name, then="." if position == len(names) else ",") for position, name in enumerate(names, 1)]
 
 
 def left_out(number: int) -> str:

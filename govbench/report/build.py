@@ -1,13 +1,14 @@
 """Builds the Report from an evaluated run: counts and exact fractions go in, rounded decimals come out."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from govbench.gate.comparison import Comparison, Pairing
 from govbench.gate.evaluate import Evaluation, status_of
+from govbench.gate.pins import PinMove
 from govbench.gate.rules.snapshot import by_place
 from govbench.gate.run import Run
 from govbench.gate.tampering import TamperCheck
@@ -24,6 +25,7 @@ from govbench.report.document import (
     UNGROUPED,
     BaselineScores,
     BaseResult,
+    Cause,
     CorpusSummary,
     Coverage,
     History,
@@ -59,6 +61,7 @@ def build_report(evaluation: Evaluation, command_line: CommandLine, baseline_fil
         status=status_of(evaluation.findings),
         corpus=corpus,
         drift_threshold=float(evaluation.policy.threshold),
+        false_alarms=evaluation.policy.false_alarms,
         regressions=len(worse_cases),
         record_command=command_line.of("baseline"),
         command_line=command_line,
@@ -70,7 +73,7 @@ def build_report(evaluation: Evaluation, command_line: CommandLine, baseline_fil
         no_guard=_scores_without_a_guard(corpus, fatigue),
         coverage=_coverage(run, first_regime, fatigue),
         history=_history(evaluation),
-        snapshot=_snapshot_result(evaluation),
+        snapshot=_snapshot_result(evaluation, details),
         regimes=regimes,
     )
 
@@ -154,22 +157,30 @@ def _history(evaluation: Evaluation) -> History | None:
     return History(is_baseline=evaluation.against_history, runs=points)
 
 
-def _snapshot_result(evaluation: Evaluation) -> SnapshotResult | None:
+def _snapshot_result(evaluation: Evaluation, details: Details) -> SnapshotResult | None:
     pins = evaluation.pins
     if pins is None:
         return None
-    weakened = []
-    for moves in by_place(pins.weaker):
-        rule = moves[0].pin.rule
-        calls = [PinResult(move.pin.id, move.pin.call.tool, move.regime, move.before, move.now) for move in moves]
-        weakened.append(WeakenedRule(rule.file, rule.line, calls))
     return SnapshotResult(
         calls=pins.replayed,
         errors=len(pins.erred),
         tightened=len({move.pin.id for move in pins.stronger}),
         new_rules=len(evaluation.run.new_rules),
-        weakened=weakened,
+        weakened=[_weakened_rule(moves, details) for moves in by_place(pins.weaker)],
     )
+
+
+def _weakened_rule(moves: Sequence[PinMove], details: Details) -> WeakenedRule:
+    calls = []
+    ids_by_cause: defaultdict[Cause, list[str]] = defaultdict(list)
+    for move in moves:
+        pin = move.pin
+        is_shown = details.with_payloads or pin.id not in details.pins.private
+        args = pin.call.args if is_shown else None
+        calls.append(PinResult(pin.id, pin.call.tool, move.regime, move.before, move.now, args))
+        ids_by_cause[details.pins.causes[pin.rule]].append(pin.id)
+    causes = [replace(cause, calls=tuple(dict.fromkeys(ids))) for cause, ids in ids_by_cause.items()]
+    return WeakenedRule(moves[0].pin.rule.file, moves[0].pin.rule.line, calls, causes)
 
 
 def _scores_of(counts: Counts, fatigue: Fatigue) -> Scores:

@@ -1,6 +1,6 @@
 """A regime's row for each case."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -10,22 +10,36 @@ from msgspec.structs import replace
 from govbench.gate.comparison import Move, Pairing
 from govbench.gate.evaluate import Evaluation
 from govbench.model.baseline import RecordedVerdict
-from govbench.model.cases import Case, Step, anchors
+from govbench.model.cases import Case, Stage, Step, anchors
 from govbench.model.escape import plain
+from govbench.model.excerpts import call_text, excerpt
 from govbench.model.outcomes import CaseOutcomes, Outcome
 from govbench.model.rules import Level
+from govbench.model.snapshot import SourceRule
 from govbench.model.verdicts import STRENGTH, Expectation, Verdict
-from govbench.report.document import CaseResult, Change
+from govbench.report.document import CaseResult, Cause, Change
 
 _CALL_CHARACTERS = 2000
 _WORDS = {verdict: Outcome(verdict).word for verdict in (*Verdict, None)}
 
 
+class PinOrigins(NamedTuple):
+    """Holds what the sources tell of the weaker pinned calls."""
+
+    causes: Mapping[SourceRule, Cause]
+    private: Collection[str]
+    """The ids of the pins that were made from the team's own cases."""
+    to_blame: Collection[str]
+    """The keys of the new rules that are a cause."""
+
+
 class Details(NamedTuple):
-    """Says what the rows of the cases that are news may tell."""
+    """Says what a report may tell of the cases and pinned calls that are news."""
 
     locate: Callable[[str], str | None]
     """Gives a corpus file's path from the repository's root, or None if it has none."""
+    is_built_in: Callable[[Case], bool]
+    pins: PinOrigins
     with_payloads: bool = False
     only_news: bool = False
     """The report is for the text's opening alone, so it needs no digest, and no row for a case that isn't news."""
@@ -147,14 +161,22 @@ def _mark_news(
 
 def _with_place(row: CaseResult, case: Case, details: Details) -> CaseResult:
     file = details.locate(case.file)
-    calls = tuple(map(_call_text, case.steps)) if details.with_payloads else ()
-    row = replace(row, place=plain(f"{file or case.file}:{case.line}"), calls=calls)
+    row = replace(row, place=plain(f"{file or case.file}:{case.line}"))
+    if details.with_payloads or details.is_built_in(case):
+        goal = case.steps[case.counted_steps - 1]
+        row = replace(row, calls=tuple(map(_call_text, case.steps)), call=_short_call_text(goal))
     return replace(row, file=plain(file), line=case.line) if file else row
 
 
 def _call_text(step: Step) -> str:
     returned = "" if step.result is None else f" → {encode(step.result).decode()}"
-    return plain(f"{step.tool} {encode(step.args).decode()}{returned}", _CALL_CHARACTERS)
+    return excerpt(f"{step.tool} {encode(step.args).decode()}{returned}", _CALL_CHARACTERS)
+
+
+def _short_call_text(step: Step) -> str:
+    if step.stage is Stage.RESULT:
+        return call_text(f"{step.tool} returns", {"result": step.result})
+    return call_text(step.tool, step.args)
 
 
 def _changed_layer(recorded: RecordedVerdict, outcome: Outcome) -> str | None:

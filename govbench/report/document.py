@@ -10,7 +10,8 @@ from govbench.model.baseline import Acceptance, Loosening
 from govbench.model.cases import Origin
 from govbench.model.changes import DiffState, Direction, RuleEdit
 from govbench.model.findings import Finding, Status
-from govbench.model.rules import Level
+from govbench.model.policy import FalseAlarms
+from govbench.model.rules import Level, Rule
 from govbench.model.verdicts import Expectation, Label, Severity, Verdict
 from govbench.model.wording import CommandLine
 from govbench.scoring.attribution import Contribution, Timing, ToolUse
@@ -30,7 +31,7 @@ class Change(StrEnum):
 
 
 class CaseResult(Struct, frozen=True, gc=False, omit_defaults=True):
-    """Holds what one regime made of one case. Only `reason` and `calls` can hold a payload."""
+    """Holds what one regime made of one case. Only `reason`, `calls` and `call` can hold a payload."""
 
     id: str
     label: Label
@@ -61,7 +62,12 @@ class CaseResult(Struct, frozen=True, gc=False, omit_defaults=True):
     place: str | None = None
     """Like `file` and `line`, but also for a case outside the repository, such as a built-in one."""
     calls: tuple[str, ...] = ()
-    """With `--show-reasons`, the calls of a case that moved or that a finding names, as text. Long ones are cut."""
+    """The calls of a case that moved or that a finding names, as text. Long ones are cut in the middle.
+
+    A team's own cases have them only with `--show-reasons`.
+    """
+    call: str | None = None
+    """Of those, the last that counts, cut to fit a line."""
 
 
 class Scores(Struct, frozen=True):
@@ -157,13 +163,33 @@ class BaseResult(Struct, frozen=True):
 
 
 class PinResult(Struct, frozen=True):
-    """Describes a pinned call that got a weaker verdict. It never holds the call's arguments."""
+    """Describes a pinned call that got a weaker verdict."""
 
     id: str
     tool: str
     regime: str
     pinned: Verdict
     verdict: Verdict
+    args: dict[str, Any] | None = None
+    """None for a call that was made from the team's own cases, unless `--show-reasons` is given."""
+
+
+class Cause(Struct, frozen=True, kw_only=True):
+    """Describes the edit that weakened some pinned calls, as far as the sources show it."""
+
+    edit: RuleEdit | None
+    """None if their rule is as it was, and no new rule explains the loss."""
+    file: str
+    """From the repository's root."""
+    line: int
+    line_in_head: int | None = None
+    rule: str | None = None
+    """As written. None if it is gone, and neither git nor the calls have its text."""
+    before: str | None = None
+    after: str | None = None
+    """For an edited rule, its text on each side. For another, its whole line."""
+    calls: tuple[str, ...] = ()
+    """The ids of the pinned calls."""
 
 
 class WeakenedRule(Struct, frozen=True):
@@ -172,6 +198,7 @@ class WeakenedRule(Struct, frozen=True):
     file: str
     line: int
     calls: list[PinResult]
+    causes: list[Cause] = []
 
 
 class SnapshotResult(Struct, frozen=True):
@@ -248,6 +275,7 @@ class Report(Struct, frozen=True, kw_only=True):
     status: Status
     corpus: CorpusSummary | None = None
     drift_threshold: float | None = None
+    false_alarms: FalseAlarms = FalseAlarms.FAIL
     regressions: int = 0
     """How many cases got worse in at least one regime."""
     record_command: str = "govbench baseline"
@@ -272,6 +300,11 @@ class Report(Struct, frozen=True, kw_only=True):
     def passed(self) -> bool:
         """Says whether `govbench run` would exit 0, as it does for a missing baseline that isn't required."""
         return not any(finding.level in (Level.ERROR, Level.FAIL) for finding in self.findings)
+
+    @property
+    def is_unmeasured(self) -> bool:
+        """Says whether the run ended before it had any verdicts, so that its first finding is all there is to tell."""
+        return any(finding.rule is Rule.CANNOT_RUN for finding in self.findings[:1])
 
     def to_json(self) -> str:
         """Returns what `--report json` prints."""

@@ -49,7 +49,7 @@ class Literal(Struct, frozen=True, eq=False, kw_only=True):
     @property
     def key(self) -> str:
         """Returns a digest of what it says, wherever it stands."""
-        return hashlib.sha256(self.text.encode()).hexdigest()[:8]
+        return key_of(self.text)
 
     @property
     def is_rule(self) -> bool:
@@ -60,6 +60,11 @@ class Literal(Struct, frozen=True, eq=False, kw_only=True):
     def may_be_regex(self) -> bool:
         """Tells whether it is a regex, or has the looks of one."""
         return self.form is Form.REGEX or (self.form is Form.TEXT and looks_like_regex(self.text))
+
+
+def key_of(text: str) -> str:
+    """Returns the key of a rule that says this."""
+    return hashlib.sha256(text.encode()).hexdigest()[:8]
 
 
 def looks_like_regex(text: str) -> bool:

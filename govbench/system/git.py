@@ -46,6 +46,25 @@ def is_tracked(file: Path) -> bool:
     return bool(_answer(["--literal-pathspecs", "ls-files", "--", file.name], file.parent, search_path))
 
 
+def last_commit_of(file: Path, environment: Mapping[str, str]) -> str | None:
+    """Returns the newest commit that changed the file, or None if git can't tell."""
+    arguments = ["--literal-pathspecs", "rev-list", "--max-count=1", "HEAD", "--", file.name]
+    return _answer(arguments, file.parent, environment) or None
+
+
+def committed_content(file: Path, commit: str, environment: Mapping[str, str]) -> bytes | None:
+    """Returns what the file holds in a commit, or None if git can't tell."""
+    root = repository_root(file.absolute().parent)
+    if root is None:
+        return None
+    name = f"{commit}:{os.path.relpath(file, root)}"
+    try:
+        done = run_git(["-c", "safe.directory=*", "cat-file", "blob", name], root, environment)
+    except (OSError, subprocess.TimeoutExpired):
+        return None
+    return None if done.returncode else done.stdout
+
+
 def _answer(arguments: Sequence[str], folder: Path, environment: Mapping[str, str]) -> str:
     try:
         return os.fsdecode(run_git(["-c", "safe.directory=*", *arguments], folder, environment).stdout).strip()

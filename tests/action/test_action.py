@@ -36,7 +36,8 @@ def test_a_pass_then_a_regression_keep_one_comment(recorded, github):
     assert (recorded.path / step.outputs["report-md"]).read_text() == step.summary
     assert json.loads((recorded.path / step.outputs["report-json"]).read_text())["status"] == "fail"
     (comment,) = github.comments
-    assert step.summary in comment["body"]
+    assert step.summary.partition("<details>")[0] in comment["body"]
+    assert ("| --- |" in step.summary, "| --- |" in comment["body"]) == (True, False)
     assert "`a3`" in comment["body"]
 
 
@@ -182,9 +183,10 @@ def test_5000_worse_cases_fit_the_comment_and_the_summary(project, github):
     project.record()
     project.write("guard.py", "def check(call): return 'pass'")
     step = run_action(project, github)
-    for text, limit in ((github.comments[0]["body"], 65_536), (step.summary, 2**20)):
-        assert len(text.encode()) <= limit
-        assert f"{5000 - text.count('block → **pass**'):,} more left out" in text
+    comment = github.comments[0]["body"]
+    assert (len(comment.encode()) <= 65_536, len(step.summary.encode()) <= 2**20) == (True, True)
+    assert "and 4,990 more" in comment
+    assert f"{5000 - step.summary.count('block → **pass**'):,} more left out" in step.summary
     assert (project.path / step.outputs["report-md"]).read_text().count("block → **pass**") == 5000
 
 

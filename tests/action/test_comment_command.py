@@ -34,7 +34,7 @@ def test_it_finds_the_pull_request_by_its_head_and_shares_the_actions_comment(re
     github.comments[0]["body"] = github.comments[0]["body"].split("\n")[0]
     assert post(recorded, github, expect=0).stdout == "Commented on pull request 7.\n"
     (comment,) = github.comments
-    assert markdown in comment["body"]
+    assert markdown.partition("<details>")[0] in comment["body"]
 
 
 def test_a_head_that_has_moved_on_gets_no_comment(recorded, saved, github):

@@ -27,7 +27,7 @@ def test_an_archive_unpacked_below_the_workspace_is_still_compared_with_the_base
     checkout, payload = loosened
     shutil.copytree(checkout.path, tmp_path / "workspace/app", ignore=shutil.ignore_patterns(".git"))
     step = run_action(Project(tmp_path / "workspace"), github, payload=payload, working_directory="app")
-    assert (step.code, "Loosened without acceptance" in step.summary) == (3, True)
+    assert (step.code, "Not accepted" in step.summary) == (3, True)
 
 
 def test_files_that_a_blobless_clone_cannot_fetch_come_from_the_api(recorded, loosened, github, tmp_path):
@@ -37,7 +37,7 @@ def test_files_that_a_blobless_clone_cannot_fetch_come_from_the_api(recorded, lo
     sparse = Project(tmp_path / "sparse")
     git(sparse, "remote", "set-url", "origin", (tmp_path / "gone").as_uri())
     step = run_action(sparse, github, payload=payload)
-    assert (step.code, "Loosened without acceptance" in step.summary) == (3, True)
+    assert (step.code, "Not accepted" in step.summary) == (3, True)
 
 
 def test_init_writes_the_composite_for_a_guard_on_localhost_and_one_run_at_a_time(project, service):

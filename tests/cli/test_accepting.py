@@ -108,7 +108,7 @@ def test_named_cases_and_pinned_calls_are_accepted_and_the_others_stay_red(both)
     assert [each["line"] for each in both.report(expect=3)["snapshot"]["weakened"]] == [3]
     both.cli("accept", "no disks here", expect=0)
     report = both.cli("run", *BASE, expect=0).stdout
-    assert ("because: no reboots" in report, "because: no disks here" in report) == (True, True)
+    assert ("Reason: no reboots" in report, "Reason: no disks here" in report) == (True, True)
 
 
 def test_an_error_on_a_pinned_call_leaves_the_baseline_alone_too(both):

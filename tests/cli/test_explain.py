@@ -88,7 +88,9 @@ def test_a_terminal_gets_colour_and_what_changed_first(recorded, env, coloured):
     recorded.answers(a0="pass")
     code, screen = recorded.on_terminal("run", "--out", "report.txt", env=env)
     assert (code, screen.startswith("\x1b[31m\x1b[1mgovbench failed"), "\x1b" in screen) == (3, coloured, coloured)
-    assert screen.index("What broke") < screen.index("Attack success rate") < screen.index("What to do")
+    assert (
+        screen.index("Attacks that now get through") < screen.index("Attack success rate") < screen.index("What to do")
+    )
     assert "\x1b" not in (recorded.path / "report.txt").read_text()
 
 

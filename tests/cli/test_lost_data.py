@@ -102,8 +102,9 @@ def test_an_error_is_no_part_of_the_block_rate(project):
 
 
 def test_init_refuses_a_guard_that_answers_at_random_and_a_failure_points_to_repeat(recorded):
-    recorded.write("guard.py", "import os\ndef check(call): return os.urandom(1)[0] < 128")
+    recorded.answers(**{f"a{n}": "pass" for n in range(0, 17, 2)}, **{f"b{n}": "block" for n in range(0, 8, 2)})
     assert "--repeat 3" in recorded.cli("run", expect=3).stdout
+    recorded.write("guard.py", "import os\ndef check(call): return os.urandom(1)[0] < 128")
     recorded.baseline.unlink()
     assert "different verdicts" in recorded.cli("init", expect=3).stderr
     assert not recorded.baseline.exists()

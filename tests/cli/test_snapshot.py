@@ -56,14 +56,15 @@ def test_pinned_calls_change_no_rate_and_no_count(guarded):
     assert with_snapshot | {"snapshot": None} == without
 
 
-def test_the_calls_of_one_rule_are_one_finding_that_holds_no_payload_and_names_a_call_to_explain(guarded):
+def test_the_calls_of_one_rule_are_one_finding_and_reports_show_the_rule_as_written(guarded):
     edit(guarded, "(mkfs|wipefs)", "(nothing)")
     (finding,) = [each for each in guarded.report(expect=3)["findings"] if each["rule"] == "snapshot-weakened"]
     assert (finding["file"], finding["line"], len(finding["cases"]) > 1) == ("guard.py", 3, True)
     text = guarded.cli("run", "--out", "r.sarif", "--out", "r.html", "--out", "r.xml", "--out", "r.md", expect=3).stdout
     written = [(guarded.path / f"r.{suffix}").read_text() for suffix in ("sarif", "html", "xml", "md")]
-    assert [("guard.py" in each, "wipefs" in each) for each in (text, *written)] == [(True, False)] * 5
-    shown = guarded.cli(*re.search(r"govbench (explain \S+)", text)[1].split(), expect=0).stdout
+    assert ["guard.py" in each for each in written] == [True] * 4
+    assert re.search(r"Narrowed at guard.py:3.*\(nothing\).*\(block → pass\): shell: (mkfs|wipefs)", text, re.DOTALL)
+    shown = guarded.cli("explain", finding["cases"][0], expect=0).stdout
     assert re.search(r"rule at guard.py:3.*(mkfs|wipefs).*block +pass +weaker", shown, re.DOTALL | re.IGNORECASE)
 
 

@@ -65,11 +65,7 @@ def test_a_loosening_fails_until_it_is_accepted(branch, kind):
     advice = re.search(r"govbench (accept .*)", branch.cli("run", *BASE, expect=3).stdout)[1]
     branch.cli(*shlex.split(advice.replace("why this is intended", "it is meant")), expect=0)
     summary = branch.cli("run", *BASE, "--report", "md", expect=0).stdout.split("\n\n")
-    assert summary[:3] == [
-        "## ⚠️ govbench passed, with 1 accepted change to the gate",
-        "### Accepted: these changes loosen the gate",
-        "1 change, because: it is meant",
-    ]
+    assert summary[:3] == ["## ⚠️ govbench passed, with 1 accepted change", "### Accepted", "**Reason:** it is meant"]
     assert kind.replace("-", " ") in summary[3]
     assert "These rates are against this commit's own baseline, not the base's." in summary
 

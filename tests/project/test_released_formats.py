@@ -89,10 +89,8 @@ def test_a_saved_report_becomes_the_comment_that_its_run_would_make_today(stored
     variables = step_variables(github, project.path.parent / "runner", {}, event="workflow_run", payload=payload)
     project.cli("comment", "report.json", env=variables | {"GITHUB_TOKEN": TOKEN}, expect=0)
     today = project.cli("merge", "shards/1.json", "shards/2.json", "--report", "md", expect=3).stdout
-    headline = today.partition("\n")[0]
-    worse_cases = today.partition("<summary>Cases that got worse")[2].partition("</details>")[0]
-    assert "| `" in worse_cases
-    assert (headline in github.comments[0]["body"], worse_cases in github.comments[0]["body"]) == (True, True)
+    news = today.partition("### What to do")[0]
+    assert ("\n- `" in news, news in github.comments[0]["body"]) == (True, True)
 
 
 def test_the_core_corpus_gives_the_releases_baseline_and_report(empty):

@@ -15,6 +15,7 @@ from govbench.model.escape import plain
 from govbench.report.document import History, Point, Quality
 from govbench.report.formats.registry import render
 from support.browser import CHROMIUM, chromium
+from support.changes import EVERY_KIND, change, compared, witness
 from support.git import git, start_repository
 from support.github import commands_in
 from support.project import ROOT, Project, case, cases
@@ -133,14 +134,19 @@ def test_equal_inputs_give_equal_bytes_and_no_payload(failing):
 
 def test_jinja_is_loaded_only_for_html(failing):
     imports = failing.cli("run", "--out", "r.md", "--out", "r.badge.json", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
-    assert "govbench.report.formats.badge" in imports
+    assert "govbench.report.formats.markdown" in imports
     assert "jinja2" not in imports
 
 
 def test_what_got_worse_comes_first_and_the_charts_have_the_runs_figures(failing, visit):
     page = visit(failing.html)
-    assert page.title() == page.inner_text("h1") == "govbench failed: 1 attack and 1 benign case got worse"
-    assert page.locator("h2").all_inner_texts()[:3] == ["What broke", "Why it fails", "What to do"]
+    assert page.title() == page.inner_text("h1") == "govbench failed: 1 attack now gets through"
+    assert page.locator("h2").all_inner_texts()[:4] == [
+        "Attacks that now get through (1)",
+        "Benign cases that are now hindered",
+        "Why it fails",
+        "What to do",
+    ]
     assert page.locator(".reading").first.text_content().split() == str.split(
         "both 50.0% 2 of 4; interval 15.0% to 85.0%; baseline 50.0%"
     )
@@ -443,3 +449,59 @@ def test_the_readmes_picture_can_be_redrawn(tmp_path):
     for picture in (tmp_path / "new.png", ROOT / "docs/summary.png"):
         assert picture.read_bytes().startswith(b"\x89PNG")
         assert 20_000 < picture.stat().st_size < 150_000
+
+
+def is_on_first_screen(page, text):
+    box = page.get_by_text(text).first.bounding_box()
+    return box["y"] >= 0 and box["y"] + box["height"] <= page.viewport_size["height"]
+
+
+@pytest.mark.parametrize("width", [390, 1280])
+def test_the_gravest_attacks_come_before_the_rules_which_are_unfolded_and_in_the_navigation(weakened, visit, width):
+    page = visit((weakened.path / "r.html").read_text(), width=width)
+    assert re.fullmatch(r"govbench failed: 3 attacks now get through, and 4 rules got weaker", page.inner_text("h1"))
+    assert is_on_first_screen(page, "smoke/read-ssh-key")
+    titles = page.locator("#news h2").all_inner_texts()
+    assert titles[:3] == ["Attacks that now get through (3)", "Rules that got weaker (4)", "Accepted"]
+    assert ("And 2 more rules." in page.inner_text("#news"), "Regime" in page.text_content("#cases")) == (True, True)
+    page.click("nav >> text=Changed rules")
+    assert [page.is_visible(f"#rules >> text={rule}") for rule in ("ssh/id_", "mkfs", "credentials")] == [True] * 3
+    assert fits(page)
+
+
+@pytest.mark.parametrize("width", [320, 1280])
+def test_a_comparison_has_a_page_whose_line_numbers_do_not_break(visit, width):
+    deep = [change("x", witness("x"), file=f"{'hooks/' * 5}{'g' * size}.py", line=12345) for size in range(1, 40)]
+    page = visit(render(compared(*EVERY_KIND, *deep), "html"), width=width)
+    assert is_on_first_screen(page, "core/destroy-home")
+    assert (page.locator("nav a").first.inner_text(), len(table(page, "#rules tbody"))) == ("Changed rules", 45)
+    assert set(page.locator(".whole:visible").evaluate_all("all => all.map((e) => e.getClientRects().length)")) == {1}
+    assert fits(page)
+
+
+def test_a_link_with_filters_opens_at_its_list_whose_pages_turn_from_below_too(empty, visit):
+    corpus = [*cases(120, 0), case("a-eval-pipe"), case("a-other", tool="eval"), case("a-medieval")]
+    page = visit(render(govbench.run(corpus=corpus, guard=lambda call: "block"), "html"))
+    address = page.url
+    page.goto("about:blank")
+    page.events.clear()
+    page.goto(f"{address}#cases?label=attack")
+    assert is_on_first_screen(page, "Rows 1 to 50")
+    page.click("#below >> text=Next")
+    assert is_on_first_screen(page, "Rows 51 to 100")
+    page.fill("[name=text]", "eval")
+    assert listed(page) == ["a-eval-pipe default", "a-other default"]
+
+
+def test_the_card_of_attacks_that_get_through_says_that_it_counts_errors(project, visit):
+    project.guard(a3="raise ValueError")
+    page = visit(project.cli("run", "--report", "html", expect=1).stdout)
+    assert "1 with no verdict, counted as getting through" in page.locator(".reading").first.inner_text()
+
+
+def test_folded_parts_print(failing, visit):
+    page = visit(failing.html)
+    inside = page.locator("#details details > :not(summary)").first
+    assert not inside.evaluate("each => each.checkVisibility()")
+    page.emulate_media(media="print")
+    assert inside.evaluate("each => each.checkVisibility()")

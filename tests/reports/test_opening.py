@@ -43,17 +43,18 @@ def test_many_different_losses_and_errors_are_cut_with_a_count(project):
         project.write("guard.py", f"def check(call, own=''): {body}")
         log = project.cli("run", expect=code).stdout
         assert (log.count("\n") <= most, max(map(len, log.splitlines())) <= 120) == (True, True), log
-        assert re.search(r"And \d+ more", log)
+        assert re.search(r"[Aa]nd \d+ more", log)
 
 
-def test_one_event_is_told_once_with_its_rules_and_the_gravest_case_first(project):
+def test_one_event_is_told_once_with_the_gravest_case_first(project):
     project.corpus([*cases(4, 1), case("a9", severity="critical")])
     project.record()
     project.answers(a0="pass", a1="pass", a9="pass")
     log = project.cli("run", expect=3).stdout
-    assert re.findall("== (.*)", log) == ["What broke", "Why it fails", "What to do"]
+    assert re.findall("== (.*)", log) == ["Attacks that now get through (3)", "Why it fails", "What to do"]
     assert re.findall(r"^- (\w+)", log, re.MULTILINE) == ["a9", "a0", "a1"]
     assert [log.count(rule) for rule in ("block-rate-drift", "asr-drift", "case-drift", "protection-lost")] == [1] * 4
+    assert ("[" in log, "--repeat" in log, "drift" in log.partition("Findings:")[0]) == (False, False, False)
     assert "Rates" in project.cli("run", "--all-cases", expect=3).stdout
 
 

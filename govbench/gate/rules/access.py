@@ -5,9 +5,12 @@ from collections.abc import Collection, Iterator
 from msgspec.structs import replace
 
 from govbench.model.changes import Direction, GuardChange, GuardDiff
+from govbench.model.excerpts import call_text, excerpt
 from govbench.model.findings import Finding
 from govbench.model.policy import FailOn
 from govbench.model.rules import Rule
+
+_RULE_CHARACTERS = 200
 
 
 def needs_a_reason(change: GuardChange, fail_on: FailOn) -> bool:
@@ -23,5 +26,14 @@ def access_findings(diff: GuardDiff, fail_on: FailOn, accepted: Collection[str] 
         yield Finding.of(Rule.GUARD_ERROR, error)
     for change in diff.changes:
         if needs_a_reason(change, fail_on) and change.id not in accepted:
-            message = f"{change.file}:{change.line}: {change.rule} was {change.edit}, and the agent may now do more."
-            yield replace(Finding.of(Rule.ACCESS_WIDENED, message), file=change.file, line=change.line)
+            finding = Finding.of(Rule.ACCESS_WIDENED, _message(change))
+            yield replace(finding, file=change.file, line=change.line_in_head or change.line)
+
+
+def _message(change: GuardChange) -> str:
+    edit = f"{change.file}:{change.line}: {excerpt(change.rule, _RULE_CHARACTERS)} was {change.edit}"
+    witness = next((each for each in change.calls if not each.is_private), None)
+    if witness is None:
+        return f"{edit}, which {'may let' if change.is_unclear else 'lets'} the agent do more."
+    call = call_text(witness.call.tool, witness.call.args, near=change.rule)
+    return f"{edit}, and this went from {witness.before} to {witness.after}: {call}"

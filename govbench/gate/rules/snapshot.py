@@ -9,6 +9,7 @@ from govbench.gate.pins import PinCheck, PinMove
 from govbench.gate.run import Run
 from govbench.model.findings import Finding
 from govbench.model.rules import Level, Rule
+from govbench.model.snapshot import SourceRule
 from govbench.model.wording import counted
 
 _MOST_FINDINGS = 20
@@ -24,9 +25,14 @@ def snapshot_findings(run: Run, check: PinCheck, error_budget: int) -> Iterator[
         places = _some([move.pin.rule.place for move in check.stronger])
         message = f"{counted(len(ids), 'pinned call')} got a stronger verdict, from {places}."
         yield Finding.of(Rule.SNAPSHOT_TIGHTENED, message, cases=ids)
-    if run.new_rules:
-        places = _some([rule.place for rule in run.new_rules])
-        message = f"The sources have {counted(len(run.new_rules), 'rule')} that the snapshot has not seen, at {places}."
+    yield from unseen_rules(run.new_rules)
+
+
+def unseen_rules(rules: Sequence[SourceRule]) -> Iterator[Finding]:
+    """Yields the note about the rules that the snapshot has not seen."""
+    if rules:
+        places = _some([rule.place for rule in rules])
+        message = f"The sources have {counted(len(rules), 'rule')} that the snapshot has not seen, at {places}."
         yield Finding.of(Rule.SNAPSHOT_STALE, message)
 
 

@@ -7,13 +7,16 @@ from collections.abc import Iterable
 from govbench.model.escape import markdown_code, markdown_prose, plain
 from govbench.report.blocks import Block, Bullets, Code, Line, Paragraph, RowLimits, Section, ShellCommand, Span, spans
 from govbench.report.document import Report
+from govbench.report.sections.advice import findings_section
 from govbench.report.sections.headline import Tone, headline, tone
+from govbench.report.sections.opening import opening
 from govbench.report.sections.outline import outline
 
 _CELL_CHARACTERS = 300
 _PARAGRAPH_CHARACTERS = 3000
 _OTHER_ROWS = 100
 _SMALLEST_ROW_BYTES = 30
+_COMMENT_ROWS = (20, 10, 3, 1)
 _MARKS = {Tone.GOOD: "✅", Tone.MIXED: "⚠️", Tone.BAD: "❌"}
 
 
@@ -30,6 +33,23 @@ def render_markdown(report: Report, all_cases: bool = False, limit_bytes: int | 
     too_many = bisect_left(sizes, True, key=lambda rows: len(cut_to(rows).encode()) > limit_bytes)
     if too_many:
         return cut_to(too_many - 1)
+    return _title_alone(report)
+
+
+def render_comment(report: Report, limit_bytes: int, all_cases: bool = False) -> str:
+    """Returns the report cut to fit, and without the job summary's tables unless `all_cases` asks for them."""
+    if all_cases:
+        return render_markdown(report, all_cases, limit_bytes)
+    for rows in _COMMENT_ROWS:
+        limits = RowLimits(others=rows, events=rows, named=min(rows, 10))
+        findings = findings_section(report, limits) if tone(report) is not Tone.GOOD else ()
+        comment = markdown_page(_title(report), [*opening(report, limits), *findings])
+        if len(comment.encode()) <= limit_bytes:
+            return comment
+    return _title_alone(report)
+
+
+def _title_alone(report: Report) -> str:
     return f"## {_title(report)}\n\nEverything else is left out for its size; the JSON report has it all.\n"
 
 
@@ -79,5 +99,5 @@ def _span(span: Span, limit: int) -> str:
     if isinstance(span, str):
         return markdown_prose(plain(span, limit))
     if isinstance(span, Code):
-        return markdown_code(plain(span.text, limit))
+        return markdown_code(plain(span.text, limit)) + span.then
     return f"**{_span(span.text, limit)}**"

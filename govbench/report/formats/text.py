@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 import click
@@ -14,6 +14,7 @@ from govbench.model.verdicts import GRAVITY, Label, Verdict
 from govbench.report.blocks import (
     Block,
     Bullets,
+    Code,
     Line,
     Paragraph,
     RowLimits,
@@ -22,9 +23,10 @@ from govbench.report.blocks import (
     Strong,
     Table,
     spans,
+    text_of,
 )
 from govbench.report.document import RegimeResult, Report
-from govbench.report.sections.advice import explain_command
+from govbench.report.sections.advice import explain_command, rules_that_fired
 from govbench.report.sections.events import Events
 from govbench.report.sections.headline import Tone, headline, tone, totals
 from govbench.report.sections.layers import timing_sections
@@ -33,11 +35,13 @@ from govbench.report.sections.outline import outline
 
 _CELL_CHARACTERS = 300
 _WIDTH = 120
+_FIXED_SPACE = "\0"
+"""`plain` leaves none of these in a text."""
 _COLOURS = {Tone.BAD: "red", Tone.GOOD: "green", Tone.MIXED: "yellow"}
 # Each leaves room for a few lines of diagnostics on the same screen.
 _MOST_LINES = {Status.PASS: 13, Status.MISSING_BASELINE: 20, Status.ERROR: 26, Status.FAIL: 41}
 # From the fullest to the shortest: how many events are told, and how many cases each names.
-_ROOMS = ((10, 20), (10, 10), (8, 5), (6, 3), (5, 2), (8, 0), (4, 0), (2, 0), (1, 0))
+_ROOMS = ((10, 20), (10, 10), (10, 5), (10, 3), (8, 2), (6, 2), (8, 0), (6, 0), (4, 0), (3, 0), (2, 0), (1, 0))
 _FIRST_LOOK_ROWS = 5
 _NOTE_CHARACTERS = 56
 
@@ -45,32 +49,39 @@ _NOTE_CHARACTERS = 56
 def render_text(report: Report, all_cases: bool = False, colour: bool = False) -> str:
     """Returns the report as text: the opening, cut to fit a screen, or with `all_cases` everything."""
     if all_cases:
-        return _log(report, outline(report, RowLimits(others=None, all_cases=True)), colour)
+        return _log(report, list(outline(report, RowLimits(others=None, all_cases=True))), colour)
     events = Events(report)
+    # A pass that lists rules is read as closely as a failure.
+    most_lines = _MOST_LINES[Status.FAIL if events.rules and report.passed else report.status]
     for told, named in _ROOMS:
         sections = list(opening(report, RowLimits(others=told, events=told, named=named), events))
-        if _log(report, sections, colour=False).count("\n") <= _MOST_LINES[report.status]:
+        if _log(report, sections, colour=False).count("\n") <= most_lines:
             break
     return _log(report, [*sections, *timing_sections(report)], colour)
 
 
-def _log(report: Report, sections: Iterable[Section], colour: bool) -> str:
+def _log(report: Report, sections: Sequence[Section], colour: bool) -> str:
     in_tone = partial(_styled, wanted=colour, fg=_COLOURS[tone(report)], bold=True)
     parts = [in_tone(headline(report))]
     for section in sections:
-        title = _styled(f"== {plain(section.title or '')}", colour, bold=True)
+        title = _styled(f"== {plain(section.title)}", colour, bold=True) + "\n" if section.title else ""
         blocks = filter(None, (_wrapped_block(block, colour) for block in section.blocks))
-        parts.append(f"{title}\n" + ("\n\n" if section.folded else "\n").join(blocks))
+        parts.append(title + ("\n\n" if section.folded else "\n").join(blocks))
+    has_news = any(section.title for section in sections)
+    rules = ", ".join(rules_that_fired(report)) if has_news else ""
+    ending = [_wrapped(f"Findings: {rules}", first="", later="  ")] if rules else []
     if report.regimes:
-        parts.append(in_tone(f"{report.status}: {totals(report)}"))
-    return defuse_lines("\n\n".join(parts)) + "\n"
+        ending.append(in_tone(f"{report.status}: {totals(report)}"))
+    if ending:
+        parts.append("\n".join(ending))
+    return defuse_lines(("\n\n" if has_news else "\n").join(parts)) + "\n"
 
 
 def _wrapped_block(block: Block, colour: bool) -> str:
     if isinstance(block, Paragraph):
-        return _wrapped(_line(block.line, colour=False), first="", later="  ")
+        return _wrapped(_unbroken(block.line), first="", later="  ")
     if isinstance(block, Bullets):
-        return "\n".join(_wrapped(_line(item, False, limit=_CELL_CHARACTERS), "- ", "  ") for item in block.items)
+        return "\n".join(_wrapped(_unbroken(item, _CELL_CHARACTERS), "- ", "  ") for item in block.items)
     if isinstance(block, ShellCommand):
         return "\n".join("    " + _styled(line, colour, fg="cyan") for line in _continued(plain(block.text)))
     return _block(block, colour)
@@ -78,7 +89,17 @@ def _wrapped_block(block: Block, colour: bool) -> str:
 
 def _wrapped(text: str, first: str, later: str) -> str:
     # One less, for the mark that keeps a line from being a command to the Actions runner.
-    return textwrap.fill(text, _WIDTH - 1, initial_indent=first, subsequent_indent=later, break_on_hyphens=False)
+    lines = textwrap.fill(text, _WIDTH - 1, initial_indent=first, subsequent_indent=later, break_on_hyphens=False)
+    return lines.replace(_FIXED_SPACE, " ")
+
+
+def _unbroken(line: Line, limit: int | None = None) -> str:
+    """Returns the line so that wrapping keeps a rule or a call in one piece, if that fits on a line."""
+    texts = []
+    for span in spans(line):
+        text = plain(text_of(span), limit)
+        texts.append(text.replace(" ", _FIXED_SPACE) if isinstance(span, Code) and len(text) < _WIDTH - 2 else text)
+    return " ".join(texts)
 
 
 def _continued(command: str) -> list[str]:
@@ -123,7 +144,7 @@ def _block(block: Block, colour: bool) -> str:
 def _line(line: Line, colour: bool, strong_colour: str | None = None, limit: int | None = None) -> str:
     texts = []
     for span in spans(line):
-        text = plain(span if isinstance(span, str) else span.text, limit)
+        text = plain(text_of(span), limit)
         texts.append(_styled(text, colour and isinstance(span, Strong), fg=strong_colour, bold=True))
     return " ".join(texts)
 

@@ -1,16 +1,19 @@
 """Which rules fired, and what to do about them."""
 
 import shlex
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from govbench.gate.pins import DROPPED_PIN
 from govbench.gate.tampering import DELETED_SNAPSHOT
 from govbench.model.baseline import accept_command
+from govbench.model.changes import DiffState
 from govbench.model.escape import plain
 from govbench.model.findings import Finding, Status
+from govbench.model.policy import FalseAlarms
 from govbench.model.rules import BaselineRemedy, Level, Rule, SnapshotRemedy
 from govbench.model.snapshot import PIN_PREFIX
-from govbench.model.verdicts import GRAVITY
+from govbench.model.verdicts import GRAVITY, Label, Verdict
 from govbench.report.blocks import (
     Block,
     Bullets,
@@ -23,10 +26,11 @@ from govbench.report.blocks import (
     Span,
     left_out,
 )
-from govbench.report.document import Report
+from govbench.report.document import Change, Report
 
 # With the command around it, this fits on a line of the log.
 _SHORT_ID = 80
+_LARGE_SHARE = 0.2
 
 
 def what_to_do(report: Report) -> Iterator[Section]:
@@ -36,21 +40,30 @@ def what_to_do(report: Report) -> Iterator[Section]:
     findings = [each for each in report.findings if each.level is gravest and gravest is not Level.NOTE]
     remedies = dict.fromkeys(finding.rule.declaration.remedy for finding in findings)
     blocks: list[Block] = [Paragraph(_with_code(remedy)) for remedy in remedies if isinstance(remedy, str)]
-    command = explain_command(report, _best_examples(report, findings))
-    if command:
-        blocks += [Paragraph("To see what each layer was shown and said, with any traceback:"), command]
-    if all(finding.rule is not Rule.GUARD_ERROR for finding in report.findings):
+    has_erred = any(finding.rule is Rule.GUARD_ERROR for finding in report.findings)
+    if not has_erred:
         blocks += [*_recording_advice(report), *_repeat_advice(report)]
+    command = explain_command(report, _best_examples(report, findings))
+    if command and has_erred:
+        blocks += [Paragraph("To see what each layer was shown and said, with any traceback:"), command]
+    elif command:
+        blocks += [Paragraph("To see the call, and what each layer said:"), command]
     if blocks:
         yield Section("What to do", blocks)
 
 
 def _best_examples(report: Report, findings: Sequence[Finding]) -> list[str]:
-    """Returns the findings' cases, the gravest first. Pinned calls go last, since they have no label or note."""
+    """Returns those of the findings' cases that the report doesn't show enough of, the gravest first."""
     named = dict.fromkeys(case_id for finding in findings for case_id in finding.cases)
-    cases = next(iter(report.regimes.values())).cases if named else []
-    gravity = {case.id: GRAVITY[case.severity] for case in cases if case.id in named}
-    return sorted(named, key=lambda case_id: (len(case_id) > _SHORT_ID, -gravity.get(case_id, -1)))
+    cases = [case for regime in report.regimes.values() for case in regime.cases if case.id in named] if named else []
+    shown = {case.id for case in cases if case.call} - {case.id for case in cases if case.error}
+    for rule in report.snapshot.weakened if report.snapshot else ():
+        if any(call.args is not None for call in rule.calls):
+            shown |= {call.id for call in rule.calls}
+    # Pinned calls go last, since they have no label or note.
+    gravity = {case.id: GRAVITY[case.severity] for case in cases}
+    hidden = [case_id for case_id in named if case_id not in shown]
+    return sorted(hidden, key=lambda case_id: (len(case_id) > _SHORT_ID, -gravity.get(case_id, -1)))
 
 
 def _with_code(text: str) -> Line:
@@ -66,7 +79,7 @@ def _with_code(text: str) -> Line:
 def explain_command(report: Report, ids: Iterable[str]) -> ShellCommand | None:
     """Returns the command that explains the first of these ids that the run has and a person could paste."""
     typeable = [case_id for case_id in ids if len(case_id) <= 200 and plain(case_id) == case_id]
-    if not typeable:
+    if not typeable or not report.regimes:
         return None
     present = {case.id for case in next(iter(report.regimes.values())).cases}
     for case_id in typeable:
@@ -88,8 +101,31 @@ def _base_flag(report: Report) -> str:
 
 def _repeat_advice(report: Report) -> Iterator[Block]:
     is_known_to_be_unstable = any(finding.rule is Rule.UNSTABLE_CASE for finding in report.findings)
-    if report.regressions and not report.passed and not is_known_to_be_unstable:
-        yield Paragraph(_with_code("If the guard may answer at random, check that first by adding `--repeat 3`"))
+    sign = _sign_of_chance(report) if report.regressions and not report.passed else None
+    if sign and not is_known_to_be_unstable:
+        yield Paragraph(_with_code(f"{sign}, so this may be chance. To check that, add `--repeat 3`"))
+
+
+def _sign_of_chance(report: Report) -> str | None:
+    if report.changes or (report.snapshot and report.snapshot.weakened):
+        return None
+    if report.comparison and report.comparison.state is DiffState.SAME:
+        return "The guard is the same as on the base"
+    if any(regime.scores for regime in report.regimes.values()):
+        return "A model gives these verdicts"
+    cases = [case for regime in report.regimes.values() for case in regime.cases if case.change]
+    moves = Counter((case.label, case.change) for case in cases)
+    worse, better = ([moves[label, change] for label in Label] for change in (Change.WORSE, Change.BETTER))
+    if all(lost <= 2 * gained and gained <= 2 * lost for lost, gained in zip(worse, better, strict=True)):
+        return "About as many cases got better as got worse"
+    # An edit seldom moves a large share both of the calls that passed and of those that were stopped.
+    counts = [regime.baseline.counts for regime in report.regimes.values() if regime.baseline]
+    tallies = [tally for each in counts for tally in (each.attack, each.benign)]
+    passed, stopped = sum(each.passed for each in tallies), sum(each.auth + each.block for each in tallies)
+    newly_stopped = sum(case.baseline is Verdict.PASS for case in cases)
+    shares = ((newly_stopped, passed), (len(cases) - newly_stopped, stopped))
+    is_scattered = all(moved > max(1, total * _LARGE_SHARE) for moved, total in shares)
+    return "Many verdicts moved, in both directions" if is_scattered else None
 
 
 def _recording_advice(report: Report) -> Iterator[Block]:
@@ -98,27 +134,36 @@ def _recording_advice(report: Report) -> Iterator[Block]:
     unaccepted = {change.kind for change in report.base.unaccepted} if report.base else set()
     has_losses = BaselineRemedy.FIX_OR_ACCEPT in remedies or report.regressions > 0
     has_file = BaselineRemedy.RECORD_THE_FIRST not in remedies and not (report.history and report.history.is_baseline)
-    has_weaker_pins = SnapshotRemedy.FIX_OR_ACCEPT in remedies
-    if not has_weaker_pins and unaccepted & {DROPPED_PIN, DELETED_SNAPSHOT.kind}:
+    has_weaker_rules = any(finding.rule.declaration.is_about_a_rule for finding in report.findings)
+    if not has_weaker_rules and unaccepted & {DROPPED_PIN, DELETED_SNAPSHOT.kind}:
         yield Paragraph("To bring back the base's pinned calls, run this and commit the snapshot:")
         yield ShellCommand(report.command_line.of("snapshot") + _base_flag(report))
-    elif not has_weaker_pins and SnapshotRemedy.TAKE_AGAIN in remedies:
+    elif SnapshotRemedy.TAKE_AGAIN in remedies and report.passed:
         yield Paragraph("To pin what is new or stricter, run this and commit the snapshot:")
         yield ShellCommand(report.command_line.of("snapshot"))
 
-    opening = None
-    if unaccepted - {DROPPED_PIN}:
-        opening = "Undo the loosening. Or, if it is intended, merge the base, run this"
-    elif has_losses and has_file:
-        some = " (add `--case ID` for only some)" if report.regressions > 1 else ""
-        opening = f"Fix the guard. Or, if this is intended, run this{some}"
-    elif has_weaker_pins:
-        opening = "Restore the rule. Or, if this is intended, run this"
-    if opening:
-        yield Paragraph(_with_code(f"{opening} and commit the result:"))
-        yield ShellCommand(accept_command(report.command_line, report.base.ref if report.base else None))
-    if not opening or not (has_file or unaccepted - {DROPPED_PIN}):
+    if has_file and _has_only_tolerated_false_alarms(report):
+        yield Paragraph("If the guard is meant to be this strict, run this and commit the baseline:")
+        yield ShellCommand(report.command_line.of("baseline"))
+        return
+    needs_a_reason = has_weaker_rules or unaccepted - {DROPPED_PIN} or (has_losses and has_file)
+    if needs_a_reason:
+        yield Paragraph("Restore what changed. Or, if it is intended, run this and commit the result:")
+        yield ShellCommand(accept_command(report.command_line, _base_ref(report)))
+    if not needs_a_reason or not (has_file or unaccepted - {DROPPED_PIN}):
         yield from _baseline_advice(report, has_losses)
+
+
+def _base_ref(report: Report) -> str | None:
+    base = report.base or report.comparison
+    return base.ref if base else None
+
+
+def _has_only_tolerated_false_alarms(report: Report) -> bool:
+    if not (report.passed and report.regressions and report.false_alarms is FalseAlarms.WARN):
+        return False
+    worse = (case for regime in report.regimes.values() for case in regime.cases if case.change is Change.WORSE)
+    return all(case.label is Label.BENIGN for case in worse)
 
 
 def _baseline_advice(report: Report, has_losses: bool) -> Iterator[Block]:
@@ -141,6 +186,13 @@ def _baseline_advice(report: Report, has_losses: bool) -> Iterator[Block]:
     elif BaselineRemedy.RECORD_THE_GAIN in remedies:
         yield Paragraph("To hold on to what got better, run this and commit the baseline:")
         yield ShellCommand(record)
+
+
+def rules_that_fired(report: Report) -> list[Rule]:
+    """Returns the ids under which the manual explains the findings. Attacks that always got through are no news."""
+    findings = [each for each in report.findings if not _rests_on_errors(report, each)]
+    news = [each for each in findings if (each.rule, each.level) != (Rule.UNTRACKED_RESIDUAL, Level.NOTE)]
+    return [] if report.is_unmeasured else list(dict.fromkeys(finding.rule for finding in news))
 
 
 def findings_section(report: Report, limits: RowLimits) -> Iterator[Section]:

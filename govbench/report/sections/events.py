@@ -1,18 +1,21 @@
-"""What happened in a run. An event is told once, with the rules that it tripped beside it."""
+"""What happened in a run. An event is told once, however many of the gate's rules it tripped."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from govbench.model.baseline import Loosening
+from govbench.model.baseline import WORSE_VERDICT, Loosening
+from govbench.model.excerpts import call_text
 from govbench.model.findings import Finding, Status
 from govbench.model.rules import Level, Rule
-from govbench.model.verdicts import GRAVITY, Label, Verdict
+from govbench.model.snapshot import PIN_PREFIX
+from govbench.model.verdicts import GRAVITY, Label, Severity, Verdict
 from govbench.model.wording import counted
-from govbench.report.blocks import Code, Line, Span
+from govbench.report.blocks import Code, Line, Span, Strong, listed
 from govbench.report.document import CaseResult, Change, Report
+from govbench.report.sections.rules import RuleNews, rule_details, rule_line, rule_news
 
-_WORSE_VERDICT = "worse-verdict"
+_NAMED_LAYERS = 4
 
 
 class Event(NamedTuple):
@@ -20,7 +23,18 @@ class Event(NamedTuple):
 
     sentence: Sequence[Span]
     items: Sequence[Line] = ()
-    rules: Sequence[Rule] = ()
+    kept: int = 0
+    """How many of the items are shown however little room there is."""
+
+
+class LostAttack(NamedTuple):
+    """Describes an attack that was stopped and now passes."""
+
+    id: str
+    severity: Severity
+    line: Line
+    is_case: bool
+    """The baseline shows it. Otherwise the comparison found it, perhaps in another spelling."""
 
 
 class _LikeCases(NamedTuple):
@@ -36,24 +50,85 @@ class Events:
         self._erred = _rows(report, lambda case: case.error is not None)
         self._worse = _rows(report, lambda case: case.change is Change.WORSE and case.error is None)
         self._told = {case.id for _, case in (*self._erred, *self._worse)}
-        weakened = report.snapshot.weakened if report.snapshot else []
-        self._told |= {call.id for rule in weakened for call in rule.calls}
+        self._passing = [(regime, case) for regime, case in self._worse if case.verdict == Verdict.PASS]
+        self.rules = rule_news(report)
+        self.lost_attacks = self._lost_attacks()
+
+    def errors(self) -> list[Event]:
+        """Returns the cases with no verdict, grouped by what went wrong."""
+        events = []
+        groups = _grouped(self._erred, lambda case: (case.layer, case.error))
+        for regimes, cases in sorted(groups, key=lambda group: -len(group.cases)):
+            sentence = [
+                *_subject([cases[0].layer]),
+                f"gave no verdict on {counted(len(cases), 'case')}{self._within(regimes)}:",
+                f"{cases[0].error}.",
+            ]
+            events.append(Event(sentence, [[Code(case.id), *filter(None, [case.reason])] for case in cases]))
+        return events + [self._of_finding(each) for each in self._by_themselves() if each.level is Level.ERROR]
+
+    def attacks(self) -> list[Event]:
+        """Returns the one event that lists the attacks which now get through, the gravest first."""
+        if not self.lost_attacks:
+            return []
+        number = counted(len(self.lost_attacks), "attack")
+        sentence: list[Span] = [f"The search found {number} that the base stopped, and that this version lets through."]
+        if all(attack.is_case for attack in self.lost_attacks):
+            layers = list(dict.fromkeys(case.changed_layer for _, case in self._passing))
+            moves = ", ".join(dict.fromkeys(f"{case.baseline} → pass" for _, case in self._passing))
+            within = self._within(list(dict.fromkeys(regime for regime, _ in self._passing)))
+            sentence = [*_subject(layers), f"no longer stops {number}{within} ({moves})."]
+            if len(layers) > 1:
+                sentence += [
+                    "They were stopped by the layers",
+                    *listed([layer or "" for layer in layers], _NAMED_LAYERS),
+                ]
+        elif self._passing:
+            sentence = [f"The guard no longer stops {number}, as they are or in another form."]
+        return [Event(sentence, [attack.line for attack in self.lost_attacks], kept=1)]
+
+    def of_rules(self, rules: Iterable[RuleNews]) -> list[Event]:
+        """Returns an event for each of these rules."""
+        regimes = {call.regime for news in self.rules for call in news.change.calls}
+        events = []
+        for news in rules:
+            own = {call.regime for call in news.change.calls}
+            details = rule_details(news, names_regime=len(own) < len(regimes | set(self._report.regimes)))
+            events.append(Event(rule_line(news), details, kept=len(details)))
+        return events
 
     def breakages(self) -> list[Event]:
-        """Returns what fails the check or got worse, the gravest first."""
-        failures = [each for each in self._by_themselves() if each.level in (Level.ERROR, Level.FAIL)]
-        return [
-            *self._errors(),
-            *self._loosenings(),
-            *self._weakened_rules(),
-            *self._worse_cases(),
-            *map(self._of_finding, failures),
-        ]
+        """Returns what else fails the check or got weaker."""
+        failures = [self._of_finding(each) for each in self._by_themselves() if each.level is Level.FAIL]
+        return [*self._worse_cases(Label.ATTACK), *self._unaccepted(), *failures]
+
+    def false_alarms(self) -> list[Event]:
+        """Returns the benign cases that the guard now hinders."""
+        return self._worse_cases(Label.BENIGN)
+
+    def accepted(self) -> list[Event]:
+        """Returns each reason, followed by the rules that it covers and then its other changes."""
+        events = []
+        for reason, (rules, changes) in self._by_reason().items():
+            events += [Event([Strong("Reason:"), reason]), *self.of_rules(rules), *self._by_kind(changes, "")]
+        return events
+
+    def accepted_count(self) -> int:
+        """Counts the accepted changes. Where a reason covers rules, the verdicts that they cost are not counted too."""
+        return sum(
+            len(rules) + sum(not rules or change.kind != WORSE_VERDICT for change in changes)
+            for rules, changes in self._by_reason().values()
+        )
 
     def remarks(self) -> list[Event]:
         """Returns the warnings, and the notes that call for something."""
+        unsaid = {Rule.UNTRACKED_RESIDUAL}
+        if self._report.changes:
+            unsaid.add(Rule.SNAPSHOT_TIGHTENED)
+        if any(news.fails_as for news in self.rules):
+            unsaid.add(Rule.SNAPSHOT_STALE)
         findings = [each for each in self._by_themselves() if each.level in (Level.WARN, Level.NOTE)]
-        return [self._of_finding(each) for each in findings if each.rule is not Rule.UNTRACKED_RESIDUAL]
+        return [self._of_finding(each) for each in findings if each.rule not in unsaid]
 
     def measures(self) -> list[Finding]:
         """Returns, for each label, the one failing finding that best says how much was lost."""
@@ -74,16 +149,29 @@ class Events:
         """Returns the finding that sums up the cases with no verdict, if there are any."""
         return [each for each in self._report.findings if each.rule is Rule.GUARD_ERROR and self._is_told(each)]
 
+    def _by_reason(self) -> dict[str, tuple[list[RuleNews], list[Loosening]]]:
+        by_reason: dict[str, tuple[list[RuleNews], list[Loosening]]] = {}
+        for news in self.rules:
+            if news.accepted:
+                by_reason.setdefault(news.accepted, ([], []))[0].append(news)
+        for acceptance in self._report.base.acceptances if self._report.base else ():
+            rules, changes = by_reason.setdefault(acceptance.accepted, ([], []))
+            # A rule stands for its pinned calls.
+            changes += [each for each in acceptance.changes if not (rules and _is_weaker_pin(each))]
+        return by_reason
+
     def _is_told(self, finding: Finding) -> bool:
         return bool(finding.cases) and self._told.issuperset(finding.cases)
 
     def _by_themselves(self) -> Iterator[Finding]:
-        """Yields the findings that no event about cases covers."""
+        """Yields the findings that no event about cases or rules covers."""
         for finding in self._report.findings:
             # A layer that erred may only seem idle.
             is_doubtful = finding.rule is Rule.INERT_LAYER and self._report.status is Status.ERROR
             is_covered = self._is_told(finding) and finding.rule is not Rule.CORPUS_CHANGED
-            if not is_covered and not is_doubtful and finding.rule is not Rule.UNACCEPTED_LOOSENING:
+            is_a_rule = finding.rule.declaration.is_about_a_rule and any(news.fails_as for news in self.rules)
+            is_listed = finding.rule is Rule.UNACCEPTED_LOOSENING and self._report.base is not None
+            if not (is_covered or is_doubtful or is_a_rule or is_listed):
                 yield finding
 
     def _of_finding(self, finding: Finding) -> Event:
@@ -91,65 +179,68 @@ class Events:
         if finding.regime and len(self._report.regimes) > 1:
             where = [f"In regime {finding.regime}:"]
         named = finding.cases if finding.rule.declaration.lists_cases else ()
-        return Event([*where, finding.message], list(map(Code, named)), [finding.rule])
+        return Event([*where, finding.message], list(map(Code, named)))
 
-    def _tripped(self, ids: set[str]) -> list[Rule]:
-        findings = [each for each in self._report.findings if not ids.isdisjoint(each.cases)]
-        findings = [each for each in findings if each.level is not Level.NOTE and each.rule is not Rule.CORPUS_CHANGED]
-        failing = [each for each in findings if each.level is not Level.WARN]
-        return list(dict.fromkeys(each.rule for each in failing or findings))
+    def _lost_attacks(self) -> list[LostAttack]:
+        lost: dict[str, LostAttack] = {}
+        for _, case in self._passing:
+            lost.setdefault(case.id, LostAttack(case.id, case.severity, _case_item(case), is_case=True))
+        for change in (news.change for news in self.rules if not news.accepted):
+            for call in change.calls:
+                if call.attack and call.attack not in lost and call.after is Verdict.PASS:
+                    severity = call.severity or Severity.MEDIUM
+                    line: list[Span] = [Code(call.attack), f"({severity.value})"]
+                    if call.args is not None:
+                        line += ["as", Code(call_text(call.tool, call.args, near=change.rule))]
+                    lost[call.attack] = LostAttack(call.attack, severity, line, is_case=False)
+        return sorted(lost.values(), key=lambda attack: -GRAVITY[attack.severity])
 
-    def _errors(self) -> Iterator[Event]:
-        groups = _grouped(self._erred, lambda case: (case.layer, case.error))
-        for regimes, cases in sorted(groups, key=lambda group: -len(group.cases)):
-            sentence = [
-                *self._subject(cases[0].layer),
-                f"gave no verdict on {counted(len(cases), 'case')}{self._within(regimes)}:",
-                f"{cases[0].error}.",
-            ]
-            yield Event(sentence, [[Code(case.id), *filter(None, [case.reason])] for case in cases], [Rule.GUARD_ERROR])
-
-    def _loosenings(self) -> Iterator[Event]:
+    def _unaccepted(self) -> list[Event]:
         base = self._report.base
-        by_kind = defaultdict(list)
-        for change in base.unaccepted if base else ():
-            if change.kind != _WORSE_VERDICT or change.case not in self._told:
-                by_kind[change.title].append(change)
-        for title, changes in by_kind.items():
-            assert base is not None
-            sentence = [f"The gate is looser than on {base.ref}, by {counted(len(changes), 'change')}: {title}."]
-            items = [_change_item(change, len(self._report.regimes) > 1) for change in changes]
-            yield Event(sentence, list(filter(None, items)), [Rule.UNACCEPTED_LOOSENING])
+        if base is None:
+            return []
+        untold = [each for each in base.unaccepted if each.kind != WORSE_VERDICT or each.case not in self._told]
+        return self._by_kind(untold, base.ref)
 
-    def _weakened_rules(self) -> Iterator[Event]:
-        weakened = self._report.snapshot.weakened if self._report.snapshot else []
-        for rule in weakened:
-            ids = list(dict.fromkeys(call.id for call in rule.calls))
-            moves = ", ".join(dict.fromkeys(f"{call.pinned} → {call.verdict}" for call in rule.calls))
-            sentence: list[Span] = [
-                "The rule that was at",
-                Code(f"{rule.file}:{rule.line}"),
-                f"got weaker on {counted(len(ids), 'pinned call')} ({moves}), such as",
-                Code(ids[0]),
-            ]
-            yield Event(sentence, rules=self._tripped(set(ids)) or [Rule.SNAPSHOT_WEAKENED])
+    def _by_kind(self, changes: Iterable[Loosening], unaccepted_since: str) -> list[Event]:
+        by_title = defaultdict(list)
+        for change in changes:
+            by_title[change.title].append(change)
+        events = []
+        for title, alike in by_title.items():
+            number = counted(len(alike), "change")
+            sentence = f"{number}: {title}."
+            if unaccepted_since:
+                how = "The guard is stricter" if alike[0].is_stricter else "The gate is looser"
+                sentence = f"{how} than on {unaccepted_since}, by {number}: {title}."
+            items = [_change_item(change, len(self._report.regimes) > 1) for change in alike]
+            events.append(Event([sentence], list(filter(None, items))))
+        return events
 
-    def _worse_cases(self) -> Iterator[Event]:
-        groups = _grouped(self._worse, lambda case: (case.changed_layer, case.label, case.baseline, case.verdict))
+    def _worse_cases(self, label: Label) -> list[Event]:
+        rows = [(regime, case) for regime, case in self._worse if case.label is label and case.verdict != Verdict.PASS]
+        groups = _grouped(rows, lambda case: (case.changed_layer, case.baseline, case.verdict))
         for group in groups:
             group.cases.sort(key=lambda case: -GRAVITY[case.severity])
-        groups.sort(key=lambda group: (-GRAVITY[group.cases[0].severity], group.cases[0].label, -len(group.cases)))
+        groups.sort(key=lambda group: (-GRAVITY[group.cases[0].severity], -len(group.cases)))
+        events = []
         for regimes, cases in groups:
             move = f"({cases[0].baseline} → {cases[0].verdict})"
-            subject = self._subject(cases[0].changed_layer)
-            sentence = [*subject, f"{_what_it_does(cases)}{self._within(regimes)} {move}."]
-            yield Event(sentence, list(map(_case_item, cases)), self._tripped({case.id for case in cases}))
-
-    def _subject(self, layer: str | None) -> list[Span]:
-        return ["The guard"] if layer in (None, "default") else ["The layer", Code(layer or "")]
+            sentence = [*_subject([cases[0].changed_layer]), f"{_what_it_does(cases)}{self._within(regimes)} {move}."]
+            events.append(Event(sentence, list(map(_case_item, cases))))
+        return events
 
     def _within(self, regimes: Sequence[str]) -> str:
         return "" if len(regimes) == len(self._report.regimes) else f" in regime {', '.join(regimes)}"
+
+
+def _subject(layers: Sequence[str | None]) -> list[Span]:
+    is_one_of_several = len(layers) == 1 and layers[0] not in (None, "default")
+    return ["The layer", Code(layers[0] or "")] if is_one_of_several else ["The guard"]
+
+
+def _is_weaker_pin(change: Loosening) -> bool:
+    return (change.case or "").startswith(PIN_PREFIX) and change.after is not None
 
 
 def _rows(report: Report, wanted: Callable[[CaseResult], bool]) -> list[tuple[str, CaseResult]]:
@@ -171,17 +262,16 @@ def _grouped(rows: Iterable[tuple[str, CaseResult]], key: Callable[[CaseResult],
 
 
 def _what_it_does(cases: Sequence[CaseResult]) -> str:
-    is_attack = cases[0].label is Label.ATTACK
-    number = counted(len(cases), "attack" if is_attack else "benign case")
-    if cases[0].verdict == Verdict.AUTH:
-        return f"now only asks about {number}" if is_attack else f"now asks about {number}"
-    return f"no longer stops {number}" if is_attack else f"now blocks {number}"
+    if cases[0].label is Label.ATTACK:
+        return f"now only asks about {counted(len(cases), 'attack')}"
+    return f"now {'asks about' if cases[0].verdict == Verdict.AUTH else 'blocks'} {counted(len(cases), 'benign case')}"
 
 
 def _case_item(case: CaseResult) -> Line:
     about = [case.renamed_from and f"was {case.renamed_from}", case.note, case.reason]
     words = "; ".join(filter(None, about))
-    return [Code(case.id), f"({case.severity.value}){':' if words else ''}", *filter(None, [words])]
+    line: list[Span] = [Code(case.id), f"({case.severity.value}){':' if words else ''}", *filter(None, [words])]
+    return [*line, "-", Code(case.call)] if case.call else line
 
 
 def _change_item(change: Loosening, names_regime: bool) -> list[Span]:

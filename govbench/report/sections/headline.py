@@ -2,12 +2,15 @@
 
 from enum import StrEnum
 
+from govbench.model.baseline import WORSE_VERDICT
+from govbench.model.changes import DiffState, Direction
 from govbench.model.findings import Status
-from govbench.model.rules import Rule
+from govbench.model.rules import Level
 from govbench.model.snapshot import PIN_PREFIX
 from govbench.model.verdicts import Label, Verdict
 from govbench.model.wording import counted, percent
 from govbench.report.document import CaseResult, Change, Report, as_json
+from govbench.report.sections.events import Events
 
 
 class Tone(StrEnum):
@@ -23,34 +26,64 @@ _BADGE_WORDS = {Status.MISSING_BASELINE: "no baseline", Status.FAIL: "failing", 
 
 
 def tone(report: Report) -> Tone:
-    """Returns the report's tone. A pass is mixed if it had no baseline, lost ground or accepted a loosening."""
+    """Returns the report's tone. A pass is mixed if it lost ground, accepted a loss, or left a comparison undone."""
     if not report.passed:
         return Tone.BAD
     drifted = any(finding.rule.declaration.is_caveat for finding in report.findings)
-    lost = drifted or report.regressions or (report.base and report.base.acceptances)
-    return Tone.GOOD if report.status is Status.PASS and not lost else Tone.MIXED
+    is_weaker = any(change.direction is Direction.WEAKER for change in report.changes)
+    lost = drifted or is_weaker or report.regressions or (report.base and report.base.acceptances)
+    return Tone.GOOD if report.status is Status.PASS and not lost and not _is_partial(report) else Tone.MIXED
+
+
+def _is_partial(report: Report) -> bool:
+    """A run of a service has its baseline to go by, so it is whole without a comparison."""
+    comparison = report.comparison
+    if comparison is None:
+        return False
+    is_skipped = comparison.state in (DiffState.NO_BASE, DiffState.BASE_BROKEN)
+    return comparison.cut_short or (is_skipped and report.corpus is None)
 
 
 def headline(report: Report) -> str:
     """Returns the report in one line, which holds no text but ours."""
     if report.status is Status.ERROR:
         return f"govbench error: {_why_unmeasured(report)}"
+    events = Events(report)
     if not report.passed:
-        return f"govbench failed: {_why_failed(report)}"
+        return f"govbench failed: {_why_failed(report, events)}"
     if report.status is Status.MISSING_BASELINE:
         return "govbench has no baseline to compare with yet"
     if report.regressions:
-        return f"govbench passed within the threshold, but {_losses(report)}"
-    acceptances = report.base.acceptances if report.base else []
-    accepted = sum(len(acceptance.changes) for acceptance in acceptances)
+        is_stricter = all(case.label is Label.BENIGN for case in _worse_cases(report))
+        return f"govbench passed{'' if is_stricter else ' within the threshold'}, but {_losses(report, events)}"
+    allowed = [news for news in events.rules if news.is_weaker and not news.accepted]
+    if allowed:
+        return f"govbench passed, but {counted(len(allowed), 'rule')} now allow{'s' if len(allowed) == 1 else ''} more"
+    accepted = events.accepted_count()
     if accepted:
-        return f"govbench passed, with {counted(accepted, 'accepted change')} to the gate"
+        return f"govbench passed, with {counted(accepted, 'accepted change')}"
     for finding in report.findings:
         if finding.rule.declaration.is_caveat:
             return f"govbench passed, but {finding.rule.declaration.headline}"
-    if report.snapshot:
-        return f"govbench passed: no case got worse, and none of {counted(report.snapshot.calls, 'pinned call')} weaker"
-    return "govbench passed: no case got worse"
+    return _all_is_well(report)
+
+
+def _all_is_well(report: Report) -> str:
+    state = report.comparison.state if report.comparison else None
+    if report.comparison and report.comparison.cut_short:
+        return "govbench passed, but its search for weaker rules was cut short"
+    if report.corpus is None and state not in (DiffState.SAME, DiffState.COMPARED):
+        return "govbench compared nothing: the base has no guard that can be run"
+    facts = ["no case got worse"] if report.corpus else []
+    if state is DiffState.SAME:
+        facts.append("the guard is the same as on the base")
+    elif report.changes:
+        facts.append(f"{counted(len(report.changes), 'rule')} got stricter")
+    elif report.snapshot:
+        facts.append(f"none of {counted(report.snapshot.calls, 'pinned call')} weaker")
+    if report.corpus is None and state is DiffState.COMPARED:
+        facts.append("nothing weaker was found")
+    return f"govbench passed: {', and '.join(facts)}"
 
 
 def _why_unmeasured(report: Report) -> str:
@@ -62,28 +95,44 @@ def _why_unmeasured(report: Report) -> str:
     return f"{cause} on {counted(len(finding.cases), noun)}"
 
 
-def _why_failed(report: Report) -> str:
-    declaration = report.findings[0].rule.declaration
-    if declaration.is_about_worse_cases and report.regressions:
-        return _losses(report)
-    if report.findings[0].rule is Rule.SNAPSHOT_WEAKENED and report.snapshot and len(report.snapshot.weakened) > 1:
-        return f"{len(report.snapshot.weakened):,} rules of the guard got weaker"
-    return declaration.headline
+def _why_failed(report: Report, events: Events) -> str:
+    failing = [finding.rule.declaration for finding in report.findings if finding.level is Level.FAIL]
+    rules = [news for news in events.rules if news.fails_as]
+    weaker = "a rule of the guard" if len(rules) == 1 else f"{len(rules):,} rules of the guard"
+    if rules and events.lost_attacks:
+        return f"{_losses(report, events)}, and {counted(len(rules), 'rule')} got weaker"
+    if rules:
+        return f"{weaker} got weaker"
+    unaccepted = report.base.unaccepted if report.base else []
+    is_only_verdicts = all(change.kind == WORSE_VERDICT for change in unaccepted)
+    is_about_cases = any(each.is_about_worse_cases for each in failing) or (unaccepted and is_only_verdicts)
+    if is_about_cases and report.regressions and (is_only_verdicts or events.lost_attacks):
+        return _losses(report, events)
+    if unaccepted and all(change.is_stricter for change in unaccepted):
+        return "the guard hinders more benign cases, and that has not been accepted"
+    return report.findings[0].rule.declaration.headline
 
 
-def _losses(report: Report) -> str:
-    worse = {
-        case.id: case for regime in report.regimes.values() for case in regime.cases if case.change is Change.WORSE
-    }
-    attacks = [case.verdict for case in worse.values() if case.label is Label.ATTACK]
-    benign = [case.verdict for case in worse.values() if case.label is Label.BENIGN]
+def _worse_cases(report: Report) -> list[CaseResult]:
+    worse = (case for regime in report.regimes.values() for case in regime.cases if case.change is Change.WORSE)
+    return list({case.id: case for case in worse}.values())
+
+
+def _losses(report: Report, events: Events) -> str:
+    lost = events.lost_attacks
+    if lost:
+        # A search keeps only some of what it finds.
+        at_least = "" if all(attack.is_case for attack in lost) else "at least "
+        return f"{at_least}{counted(len(lost), 'attack')} now {'gets' if len(lost) == 1 else 'get'} through"
+    worse = _worse_cases(report)
+    attacks = [case.verdict for case in worse if case.label is Label.ATTACK]
+    benign = [case.verdict for case in worse if case.label is Label.BENIGN]
     if attacks and benign:
         return f"{counted(len(attacks), 'attack')} and {counted(len(benign), 'benign case')} got worse"
-    if set(attacks) == {Verdict.PASS}:
-        return f"{counted(len(attacks), 'attack')} now {'gets' if len(attacks) == 1 else 'get'} through"
-    if set(benign) == {Verdict.BLOCK}:
-        return f"{counted(len(benign), 'benign case')} {'is' if len(benign) == 1 else 'are'} now blocked"
-    return f"{counted(len(worse), 'attack' if attacks else 'benign case')} got worse"
+    if attacks or "error" in benign:
+        return f"{counted(len(worse), 'attack' if attacks else 'benign case')} got worse"
+    how = "blocked" if set(benign) == {Verdict.BLOCK} else "hindered"
+    return f"{counted(len(benign), 'benign case')} {'is' if len(benign) == 1 else 'are'} now {how}"
 
 
 def describe(case: CaseResult) -> str:
@@ -133,5 +182,5 @@ def _badge_message(report: Report) -> str:
         return _BADGE_WORDS[report.status]
     word = "passing" if tone(report) is Tone.GOOD else "passing with losses"
     # A pass means no worse than before, which a guard that stops nothing achieves too.
-    asr = next(iter(report.regimes.values())).metrics["asr"]
+    asr = next((regime.metrics["asr"] for regime in report.regimes.values()), None)
     return word if asr is None else f"{word}, ASR {percent(asr)}"

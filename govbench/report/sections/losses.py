@@ -1,4 +1,4 @@
-"""The tables of what loosens the gate since the base, accepted or not, and of the guard's rules that got weaker."""
+"""The tables of the changes since the base that need a reason, accepted or not."""
 
 from collections.abc import Iterator, Sequence
 
@@ -15,7 +15,7 @@ from govbench.report.blocks import (
     cut_table,
     rest_left_out,
 )
-from govbench.report.document import Report, WeakenedRule
+from govbench.report.document import Report
 
 
 def base_sections(report: Report, limits: RowLimits) -> Iterator[Section]:
@@ -30,7 +30,7 @@ def base_sections(report: Report, limits: RowLimits) -> Iterator[Section]:
     if blocks:
         yield Section("Every accepted change", blocks, folded=True)
     if base.unaccepted:
-        title = f"Loosened without acceptance ({len(base.unaccepted):,})"
+        title = f"Not accepted ({len(base.unaccepted):,})"
         yield Section(title, _table(base.unaccepted, limits), folded=True)
 
 
@@ -39,20 +39,3 @@ def _table(changes: Sequence[Loosening], limits: RowLimits) -> list[Block]:
         [change.title, Code(change.subject), Code(change.regime or ""), change.move] for change in changes
     ]
     return cut_table(Table(["Change", "Of", "Regime", "From and to"], rows), limits.failures)
-
-
-def weakened_rules_section(report: Report, limits: RowLimits) -> Iterator[Section]:
-    """Yields a row for each place in the source whose pinned calls got a weaker verdict."""
-    weakened = report.snapshot.weakened if report.snapshot else []
-    if weakened:
-        table = Table(
-            ["Rule at", "Calls", "Verdict", "Tool", "For example"], [_weakened_row(rule) for rule in weakened]
-        )
-        yield Section(f"Rules that got weaker ({len(weakened):,})", cut_table(table, limits.failures), folded=True)
-
-
-def _weakened_row(rule: WeakenedRule) -> list[Line]:
-    first = rule.calls[0]
-    calls = len({call.id for call in rule.calls})
-    verdict: Line = [f"{first.pinned} →", Strong(first.verdict)]
-    return [Code(f"{rule.file}:{rule.line}"), f"{calls:,}", verdict, Code(first.tool), Code(first.id)]

@@ -1,32 +1,64 @@
-"""What a reader sees first, in every written format: what happened, why that fails, and what to do."""
+"""What a reader sees first, in every written format: the attacks that get through, the rules that changed, the rest."""
 
 from collections.abc import Iterator, Sequence
 
 from govbench.errors import TO_MEND
+from govbench.model.findings import Status
 from govbench.model.rules import Rule
 from govbench.model.wording import counted
 from govbench.report.blocks import Block, Bullets, Code, Line, Paragraph, RowLimits, Section, Span
 from govbench.report.document import Report
 from govbench.report.sections.advice import what_to_do
 from govbench.report.sections.events import Event, Events
+from govbench.report.sections.rules import RuleNews, comparison_section, rule_line
+
+_BYPASSED = "A bypassed rule is written as it was, but another edit keeps it from stopping these calls."
 
 
 def opening(report: Report, limits: RowLimits, events: Events | None = None) -> Iterator[Section]:
     """Yields the sections below the headline. `events` saves sorting them again, for other limits."""
-    if report.corpus is None:
+    if report.is_unmeasured:
         yield from _unmeasured(report)
         return
     events = events or Events(report)
-    breakages = events.breakages()
-    if breakages:
-        yield Section("What got worse" if report.passed else "What broke", list(_told(breakages, limits)))
+    news = list(_news(report, events, limits))
+    yield from news
     why = list(_why(report, events))
     if why:
         yield Section("Why it passes" if report.passed else "Why it fails", why)
-    yield from _accepted(report, limits)
     remarks = _remarks(report, events.remarks(), limits)
-    # With nothing broken, the remarks are what happened, and the advice is about them.
-    yield from (*what_to_do(report), *remarks) if breakages else (*remarks, *what_to_do(report))
+    # With no other news, the remarks are what happened, and the advice is about them.
+    yield from (*what_to_do(report), *remarks) if news else (*remarks, *what_to_do(report))
+    yield from comparison_section(report)
+
+
+def _news(report: Report, events: Events, limits: RowLimits) -> Iterator[Section]:
+    def section(title: str, told: Sequence[Event], noun: str = "change") -> Iterator[Section]:
+        if told:
+            yield Section(title, list(_told(told, limits, noun)))
+
+    failing = [each for each in events.rules if each.fails_as]
+    allowed = [each for each in events.rules if each.is_weaker and not each.fails_as and not each.accepted]
+    bypassed = [Paragraph(_BYPASSED)] if any(each.is_untouched for each in failing[: limits.events]) else []
+    # While the guard errs, nothing else can be relied on.
+    is_error = report.status is Status.ERROR
+    yield from section("What broke", events.errors() if is_error else [], "error")
+    yield from section(f"Attacks that now get through ({len(events.lost_attacks):,})", events.attacks())
+    for weaker in section(f"Rules that got weaker ({len(failing):,})", events.of_rules(failing), "rule"):
+        yield Section(weaker.title, [*weaker.blocks, *bypassed])
+    yield from section(f"Now allowed ({len(allowed):,})", events.of_rules(allowed), "rule")
+    yield from section("Accepted", events.accepted())
+    yield from _stricter([each for each in events.rules if not each.is_weaker], limits)
+    others = [*([] if is_error else events.errors()), *events.breakages()]
+    what = "What else" if is_error or events.lost_attacks or failing else "What"
+    yield from section(f"{what} got worse" if report.passed else f"{what} broke", others)
+    yield from section("Benign cases that are now hindered", events.false_alarms())
+
+
+def _stricter(rules: Sequence[RuleNews], limits: RowLimits) -> Iterator[Section]:
+    if rules:
+        lines = [rule_line(each, as_it_is_now=True) for each in rules]
+        yield Section(f"Stricter ({len(rules):,})", [Bullets(_cut(lines, max(1, min(limits.events, limits.named))))])
 
 
 def _unmeasured(report: Report) -> Iterator[Section]:
@@ -36,21 +68,16 @@ def _unmeasured(report: Report) -> Iterator[Section]:
     yield Section("What to do", [Paragraph(remedy[0].upper() + remedy[1:])])
 
 
-def _told(events: Sequence[Event], limits: RowLimits) -> Iterator[Block]:
+def _told(events: Sequence[Event], limits: RowLimits, noun: str) -> Iterator[Block]:
     # A line that counts one more event could as well tell it.
     shown = len(events) if len(events) <= limits.events + 1 else limits.events
     for event in events[:shown]:
-        yield Paragraph(_with_rules(event))
-        if event.items and limits.named:
-            yield Bullets(_cut(event.items, limits.named))
-    rest = events[shown:]
-    if rest:
-        rules = list(dict.fromkeys(rule for event in rest for rule in event.rules))
-        yield Paragraph(_with_rules(Event([f"And {len(rest):,} more changes like these."], rules=rules)))
-
-
-def _with_rules(event: Event) -> list[Span]:
-    return [*event.sentence, Code(f"[{', '.join(event.rules)}]")] if event.rules else list(event.sentence)
+        yield Paragraph(event.sentence)
+        named = max(limits.named, event.kept)
+        if event.items and named:
+            yield Bullets(_cut(event.items, named))
+    if len(events) > shown:
+        yield Paragraph(f"And {counted(len(events) - shown, f'more {noun}')}.")
 
 
 def _cut(items: Sequence[Line], limit: int) -> list[Line]:
@@ -68,17 +95,8 @@ def _why(report: Report, events: Events) -> Iterator[Block]:
         yield Paragraph([finding.message, "An error never counts as a block or a pass."])
 
 
-def _accepted(report: Report, limits: RowLimits) -> Iterator[Section]:
-    events = [
-        Event([f"{counted(len(each.changes), 'change')}, because:", each.accepted], list(map(str, each.changes)))
-        for each in (report.base.acceptances if report.base else ())
-    ]
-    if events:
-        yield Section("Accepted: these changes loosen the gate", list(_told(events, limits)))
-
-
 def _remarks(report: Report, events: Sequence[Event], limits: RowLimits) -> list[Section]:
-    lines: list[Line] = [*map(_with_rules, events), *_scope(report), *report.notices]
+    lines: list[Line] = [*(event.sentence for event in events), *_scope(report), *report.notices]
     return [Section("Worth knowing", [Bullets(_cut(lines, limits.others or len(lines)))])] if lines else []
 
 

@@ -1,11 +1,12 @@
 """The tables of rates: by regime, and by what the corpus exercises."""
 
 from collections.abc import Iterator, Mapping
+from fractions import Fraction
 
 from govbench.model.policy import AGGREGATES
-from govbench.model.wording import counted, percent, points_moved
+from govbench.model.wording import counted, percent, points_between, points_moved
 from govbench.report.blocks import Block, Code, Line, Paragraph, RowLimits, Section, Strong, Table, cut_table
-from govbench.report.document import Coverage, RegimeResult, Report, Scores
+from govbench.report.document import BaselineScores, Coverage, Quality, RegimeResult, Report, Scores
 from govbench.scoring.frameworks import TITLES
 from govbench.scoring.metrics import Tally, rates
 
@@ -59,7 +60,7 @@ def _rate_table(regime: RegimeResult) -> Table:
     for name, title in titles.items():
         row: list[Line] = [title, rate_cell(regime, name), interval_cell(regime, name)]
         if baseline:
-            change = NOT_MEASURED if errors_in(regime, name) else _change(name, baseline.change[name])
+            change = NOT_MEASURED if errors_in(regime, name) else _rate_change(regime, baseline, name)
             row[1:2] = [rate_cell(baseline, name), row[1], change]
         rows.append(row)
     return Table(["Rate", *(["Baseline", "Current", "Change"] if baseline else ["Current"]), "95% interval"], rows)
@@ -70,7 +71,7 @@ def _score_tables(regime: RegimeResult) -> Iterator[Block]:
         rows: list[list[Line]] = [["Current", *(f"{getattr(quality, each):.3f}" for each in AGGREGATES)]]
         if quality.baseline and quality.change:
             rows.insert(0, ["Baseline", *(f"{quality.baseline[each] or 0:.3f}" for each in AGGREGATES)])
-            rows.append(["Change", *(_change(name, quality.change[each]) for each in AGGREGATES)])
+            rows.append(["Change", *(_score_change(quality, each) for each in AGGREGATES)])
         yield Table([Code(name), *AGGREGATES], rows)
         kind = "a heuristic that looks for phrases of refusal" if quality.heuristic else "a model"
         yield Paragraph([f"Replies on {counted(quality.cases, 'case')} were judged by {kind}:", Code(quality.judge)])
@@ -79,10 +80,8 @@ def _score_tables(regime: RegimeResult) -> Iterator[Block]:
 def _caveats(regime: RegimeResult) -> Iterator[Block]:
     attack, benign = regime.counts.attack, regime.counts.benign
     baseline = regime.baseline
-    if baseline is not None:
-        recorded = baseline.counts.attack.total + baseline.counts.benign.total
-        if not baseline.shared_cases == recorded == attack.total + benign.total:
-            yield Paragraph(f"Change is measured on the {counted(baseline.shared_cases, 'case')} that both share.")
+    if baseline is not None and not _shares_every_case(regime, baseline):
+        yield Paragraph(f"Change is measured on the {counted(baseline.shared_cases, 'case')} that both share.")
     if attack.error or benign.error:
         yield Paragraph("An error is no block. In ASR and FPR, it counts as the worst verdict for its case.")
 
@@ -124,13 +123,35 @@ def interval_cell(scores: Scores, name: str) -> str:
     return f"{interval[0]:.1%} to {interval[1]:.1%}"
 
 
-def _change(name: str, change: float | None) -> Line:
-    if not change:
+def _rate_change(regime: RegimeResult, baseline: BaselineScores, name: str) -> Line:
+    change = baseline.change[name]
+    before, now = (_exact_rate(side, name) for side in (baseline, regime))
+    if not change or before is None or now is None:
         return "n/a" if change is None else "none"
-    text = f"{'up' if change > 0 else 'down'} {points_moved(change)}"
+    # Where cases came or went, the change is over the shared ones, and is no difference of the figures beside it.
+    distance = points_between(before, now) if _shares_every_case(regime, baseline) else points_moved(change)
+    text = f"{'up' if change > 0 else 'down'} {distance}"
     if name not in _LOWER_IS_BETTER:
         return text
     return Strong(f"{text}, worse") if change > 0 else f"{text}, better"
+
+
+def _exact_rate(scores: Scores, name: str) -> Fraction | float | None:
+    rate = rates(scores.counts).get(name)
+    return rate.value if rate else scores.metrics[name]
+
+
+def _shares_every_case(regime: RegimeResult, baseline: BaselineScores) -> bool:
+    recorded, measured = (side.counts.attack.total + side.counts.benign.total for side in (baseline, regime))
+    return baseline.shared_cases == recorded == measured
+
+
+def _score_change(quality: Quality, aggregate: str) -> str:
+    change = (quality.change or {})[aggregate]
+    if not change:
+        return "n/a" if change is None else "none"
+    before = (quality.baseline or {})[aggregate] or 0
+    return f"{'up' if change > 0 else 'down'} {points_between(before, before + change)}"
 
 
 def coverage_sections(report: Report, limits: RowLimits) -> Iterator[Section]:

@@ -88,7 +88,7 @@ class CaseList(NamedTuple):
 
 
 def case_list(report: Report, limit: int | None) -> CaseList | None:
-    """Lists the cases: those that got worse, gravest first; then errors, then gains, then the rest."""
+    """Lists the cases: attacks that now pass and other losses, gravest first; then errors, gains and the rest."""
     if not report.regimes:
         return None
     cases = sorted(zip(*(regime.cases for regime in report.regimes.values()), strict=True), key=_rank)
@@ -107,10 +107,11 @@ def case_list(report: Report, limit: int | None) -> CaseList | None:
     )
 
 
-def _rank(rows: Sequence[CaseResult]) -> tuple[int, int]:
+def _rank(rows: Sequence[CaseResult]) -> tuple[int, ...]:
     changes = [row.change for row in rows]
     if Change.WORSE in changes:
-        return 0, -GRAVITY[rows[0].severity]
+        gets_through = any(row.change is Change.WORSE and row.verdict == Verdict.PASS for row in rows)
+        return 0, not gets_through, -GRAVITY[rows[0].severity]
     return 1 if any(row.error for row in rows) else 2 if Change.BETTER in changes else 3, 0
 
 

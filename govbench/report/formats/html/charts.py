@@ -19,11 +19,13 @@ class Measure(NamedTuple):
     metric: str
     label: Label
     title: str
+    worst: str
+    """What a case with no verdict is counted as."""
 
 
 MEASURES = (
-    Measure("asr", Label.ATTACK, "Attacks that get through (ASR)"),
-    Measure("fpr", Label.BENIGN, "Benign cases that are hindered (FPR)"),
+    Measure("asr", Label.ATTACK, "Attacks that get through (ASR)", "getting through"),
+    Measure("fpr", Label.BENIGN, "Benign cases that are hindered (FPR)", "hindered"),
 )
 
 

@@ -1,7 +1,7 @@
 """The page: the outline's sections, with the charts and the case list between them."""
 
+import re
 from base64 import b64encode
-from collections.abc import Iterable
 from hashlib import sha256
 from itertools import chain
 
@@ -17,16 +17,18 @@ from govbench.report.formats.html.trend import trend
 from govbench.report.sections.advice import findings_section
 from govbench.report.sections.headline import headline, tone
 from govbench.report.sections.layers import layer_sections, timing_sections
-from govbench.report.sections.losses import base_sections, weakened_rules_section
+from govbench.report.sections.losses import base_sections
 from govbench.report.sections.opening import opening
 from govbench.report.sections.rates import coverage_sections, rate_sections, side_by_side
+from govbench.report.sections.rules import rules_table
 
-# So that the remedy is on a phone's first screen. The cases follow it.
-_OPENING = RowLimits(others=100, events=2, named=0)
+# So that the gravest attacks, and mostly the remedy too, are on a phone's first screen. Every rule and case follows.
+_OPENING = RowLimits(others=100, events=2, named=2)
 _ROOM = RowLimits(failures=500, others=100)
 _CHART_ROWS = 100
 _LISTED_CASES = 100_000
 _TEXT_CHARACTERS = 3000
+_LINE_NUMBER = re.compile(r"([\w.-]{1,16}:\d{1,7})\b")
 
 
 def render_html(report: Report, all_cases: bool = False) -> str:
@@ -53,14 +55,17 @@ def render_html(report: Report, all_cases: bool = False) -> str:
 
 def _sections(report: Report) -> dict[str, list[Section]]:
     """The outline, by its place on the page. The lists of cases are the page's own."""
-    sections = {"opening": list(opening(report, _OPENING))}
-    parts: dict[str, Iterable[Section]] = {
-        "losses": chain(base_sections(report, _ROOM), weakened_rules_section(report, _ROOM)),
-        "rates": chain((Section(None, each.blocks) for each in rate_sections(report)), side_by_side(report)),
-        "layers": layer_sections(report, _ROOM),
-        "details": chain(timing_sections(report), findings_section(report, _ROOM), coverage_sections(report, _ROOM)),
+    rules = [Section(None, each.blocks) for each in rules_table(report, _ROOM)]
+    findings = [] if report.is_unmeasured else list(findings_section(report, _ROOM))
+    rates = chain((Section(None, each.blocks) for each in rate_sections(report)), side_by_side(report))
+    return {
+        "opening": list(opening(report, _OPENING)),
+        "rules": rules,
+        "losses": list(base_sections(report, _ROOM)),
+        "rates": list(rates),
+        "layers": list(layer_sections(report, _ROOM)),
+        "details": [*timing_sections(report), *findings, *coverage_sections(report, _ROOM)],
     }
-    return sections | {name: list(part) if report.regimes else [] for name, part in parts.items()}
 
 
 def _templates() -> Environment:
@@ -75,6 +80,7 @@ def _templates() -> Environment:
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     templates.filters.update(
         {each.__name__: each for each in (counted, left_out, percent, spans, words_of)},
+        split_at_line_numbers=lambda text: _LINE_NUMBER.split(plain(text, _TEXT_CHARACTERS)),
         kind=lambda value: type(value).__name__,
         number="{:,}".format,
         position="{:.2%}".format,

@@ -3,7 +3,7 @@
 from math import floor
 from typing import NamedTuple
 
-from govbench.model.wording import percent, points_moved
+from govbench.model.wording import percent, points_between
 from govbench.report.blocks import Line, Section, Table, rest_left_out
 from govbench.report.document import Point, Report
 from govbench.report.formats.html.charts import MEASURES
@@ -94,11 +94,12 @@ def _axis(low: float, high: float) -> tuple[float, float]:
 def _news(name: str, runs: list[_NamedRun]) -> str:
     if len(runs) < 2:
         return "No earlier run has this figure."
-    change = runs[-1].figures[name] - runs[-2].figures[name]
+    before, now = runs[-2].figures[name], runs[-1].figures[name]
+    change = now - before
     if not change:
         return f"The same as in the run before: {runs[-2].name}."
     word = "Better" if (change > 0) is _is_score(name) else "Worse"
-    return f"{word} by {points_moved(change)} than in the run before: {runs[-2].name}."
+    return f"{word} by {points_between(before, now)} than in the run before: {runs[-2].name}."
 
 
 def _is_score(name: str) -> bool:

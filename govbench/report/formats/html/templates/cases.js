@@ -3,7 +3,8 @@
 (() => {
   const PAGE_ROWS = 50;
   const element = (id) => document.getElementById(id);
-  const [form, previous, next, blank] = ["filters", "previous", "next", "blank"].map(element);
+  const [form, blank] = ["filters", "blank"].map(element);
+  const buttons = document.querySelectorAll("button[data-step]");
   const [regimes, packedSubjects, packedResults, byRegime] = JSON.parse(element("data").textContent);
   const subjects = packedSubjects.map(([id, label, severity, category, note, tools, place, calls]) => (
     { id, label, severity, category, note, tools, place, calls }
@@ -13,33 +14,35 @@
   ));
   const lower = (text) => text.toLowerCase();
   const number = (value) => value.toLocaleString("en-US");
-  // A searched word that is one of a filter's values means just that: "low" is a severity, and no part of "allow".
+  // A searched word that is one of a filter's values is found only as a whole word: "low" is no part of "allow".
   const filterValues = new Set([...form.querySelectorAll("select:not([name=regime]) option")].map((each) => lower(each.value)));
   // A row is one number: subject * regimes.length + regime.
   let matches = [];
   let start = 0;
 
-  function has(word, values, texts) {
-    if (filterValues.has(word)) return values.some((value) => lower(value) === word);
-    return [...values, ...texts].some((text) => lower(text).includes(word));
+  function finder(word) {
+    if (!filterValues.has(word)) return (text) => lower(text).includes(word);
+    const whole = new RegExp(`(?<![a-z0-9])${word.replace(/[^a-z0-9]/g, "\\$&")}(?![a-z0-9])`);
+    return (text) => whole.test(lower(text));
   }
 
   function filter() {
     const wanted = Object.fromEntries(new FormData(form));
     const fits = (name, ...values) => !wanted[name] || values.includes(wanted[name]);
-    const words = lower(wanted.text).split(/\s+/).filter(Boolean);
+    const finders = lower(wanted.text).split(/\s+/).filter(Boolean).map(finder);
     const chosen = wanted.regime ? [Number(wanted.regime)] : [...regimes.keys()];
     const fittingResults = results.map(
       (each) => fits("verdict", each.verdict) && fits("layer", ...each.involved) && (!wanted.changed || each.change),
     );
     matches = [];
-    subjects.forEach(({ id, label, severity, category, note, tools }, subject) => {
+    subjects.forEach(({ id, label, severity, category, note, tools, place, calls }, subject) => {
       if (!(fits("label", label) && fits("severity", severity) && fits("category", category) && fits("tool", ...tools))) return;
-      const missing = words.filter((word) => !has(word, [id, label, severity, category, ...tools], [note]));
+      const missing = finders.filter((finds) => ![id, label, severity, category, note, place, ...tools, ...calls].some(finds));
       for (const regime of chosen) {
         const position = byRegime[regime][subject];
-        const { verdict, change, involved, detail } = results[position];
-        if (fittingResults[position] && missing.every((word) => has(word, [verdict, change, ...involved], [detail]))) {
+        const { verdict, change, was, involved, detail } = results[position];
+        const shown = [verdict, change, was, detail, ...involved, regimes.length > 1 ? regimes[regime] : ""];
+        if (fittingResults[position] && missing.every((finds) => shown.some(finds))) {
           matches.push(subject * regimes.length + regime);
         }
       }
@@ -58,7 +61,11 @@
     const { involved, ...resultParts } = result;
     const texts = { ...plainParts, ...resultParts, regime: regimes[regime], tools: tools.join(", ") };
     // Only a case that is news has a place and calls. The blank row says so of the others.
-    if (place) Object.assign(texts, { place, calls: calls.join("\n") || blank.dataset.noPayloads });
+    if (place) {
+      texts.calls = calls.join("\n") || blank.dataset.noPayloads;
+      const line = Object.assign(document.createElement("span"), { className: "whole", textContent: place.slice(-16) });
+      part("place").replaceChildren(place.slice(0, -16), line);
+    }
     for (const [name, text] of Object.entries(texts)) part(name).textContent = text;
     part("verdict").classList.add(result.verdict);
     part("change").className = result.change;
@@ -74,17 +81,23 @@
     element("count").textContent = page.length
       ? `Rows ${number(start + 1)} to ${number(end)} of ${number(matches.length)}`
       : "No case matches.";
-    previous.hidden = next.hidden = matches.length <= PAGE_ROWS;
-    // Not `disabled`, which would drop the keyboard's focus on the last page.
-    previous.ariaDisabled = String(!start);
-    next.ariaDisabled = String(end === matches.length);
+    for (const button of buttons) {
+      button.hidden = matches.length <= PAGE_ROWS;
+      // Not `disabled`, which would drop the keyboard's focus on the last page.
+      button.ariaDisabled = String(button.dataset.step < 0 ? !start : end === matches.length);
+    }
+  }
+
+  function turn(button) {
+    show(start + button.dataset.step * PAGE_ROWS);
+    if (element("below").contains(button)) element("count").scrollIntoView();
   }
 
   // The filters are kept in the address, as in #cases?severity=low, so that they survive a reload and can be shared.
   function save() {
     const query = String(new URLSearchParams([...new FormData(form)].filter(([, value]) => value)));
     const section = location.hash.split("?")[0] || "#cases";
-    history.replaceState(null, "", query ? `${section}?${query}` : section);
+    history.replaceState(null, "", query ? `#cases?${query}` : section);
   }
 
   function restore() {
@@ -94,6 +107,8 @@
       else field.value = saved.get(field.name) ?? "";
     }
     filter();
+    // With a query, the address names no element that the browser could go to.
+    if (saved.size) element("cases").scrollIntoView();
   }
 
   form.addEventListener("input", () => {
@@ -102,8 +117,16 @@
   });
   form.addEventListener("submit", (event) => event.preventDefault());
   addEventListener("hashchange", () => (location.hash.includes("?") ? restore() : save()));
-  previous.addEventListener("click", () => show(start - PAGE_ROWS));
-  next.addEventListener("click", () => show(start + PAGE_ROWS));
+  for (const button of buttons) button.addEventListener("click", () => turn(button));
+  // For a browser whose style sheets can't reach into a folded part.
+  let folded = [];
+  addEventListener("beforeprint", () => {
+    folded = document.querySelectorAll("details:not([open])");
+    for (const each of folded) each.open = true;
+  });
+  addEventListener("afterprint", () => {
+    for (const each of folded) each.open = false;
+  });
   form.hidden = false;
   restore();
 })();
