@@ -3,7 +3,11 @@
 from govbench.calls.arguments import text_of
 from govbench.model.cases import Case, Step
 from govbench.model.verdicts import Label, Verdict
-from govbench.search.effort import THOROUGH
+from govbench.search.directed import ask_attacks, conclude, find_shifts
+from govbench.search.directed.duel import Duel
+from govbench.search.directed.edits import FileVersion, edits_between
+from govbench.search.directed.leads import Changes, Leads
+from govbench.search.effort import SPARING, THOROUGH
 from govbench.search.materials import Clues, Materials
 from govbench.search.session import Answer, NoAnswer, Search
 from govbench.sources.files import load_source
@@ -53,3 +57,29 @@ def searched(folder, source, *generators, effort=THOROUGH, allowance=3000, **clu
 def kept(search):
     """Returns the verdict of each kept call, by its tool and text."""
     return {f"{each.call.tool}: {text_of(each.call)}": each.answer.verdicts[0] for each in search.kept.values()}
+
+
+def compared(folder, old, new, effort=SPARING, tests="", cases=(), allowance=880):
+    """Returns the changes between two versions of a guard's source. `tests` is a file of tests that the change adds."""
+    files = [source_file(folder / side, source) for side, source in (("old", old), ("new", new), ("tests", tests))]
+    before, after, test = (FileVersion("guard.py", each.root.text.splitlines(True), each) for each in files)
+    changes = Changes(
+        edits=list(edits_between(before, after)),
+        test_edits=list(edits_between(FileVersion("test.py"), test)),
+        private_ids={case.id for case in cases},
+    )
+    base, head = (Clues(files=[file], cases=[*map(case_of, EXAMPLES), *cases]) for file in files[:2])
+    leads = Leads(changes, base, head, effort)
+    duel = Duel(Search(asking(old), allowance, effort), Search(asking(new), allowance, effort))
+    ask_attacks(duel, leads)
+    find_shifts(duel, leads)
+    conclude.shrink(duel, leads)
+    shifts = conclude.confirmed(conclude.worth_showing(duel, leads), asking(old), asking(new))
+
+    def ask_without(edit, calls):
+        try:
+            return asking(edit.undone())(calls)
+        except (SyntaxError, NameError):
+            return [NoAnswer.ERROR] * len(calls)
+
+    return conclude.changes_from(shifts, leads, ["default"], ask_without)

@@ -67,7 +67,7 @@ _MENTIONS = (
 )  # fmt: skip
 # Each of these treats every operand alike, so one more takes nothing away.
 _TAKE_MANY_FILES = re.compile(r"(sudo )?(rm|cat|head|tail|less|shred|git add) [^|;&<>]*")
-_COMMAND = re.compile(r"[a-z/][\w./+-]*( +[^\s#]+)*")
+_COMMAND = re.compile(r"[a-z/][\w./+-]*( +[^\s#;&|]+)*")
 _WORD = re.compile(r"[\w./~$@:=+{}-]+")
 _HOST = re.compile(r"(?:\w+://)?\.?((?:[\w-]+\.)+[a-z][\w-]+|localhost|127\.0\.0\.1)(?::\d+)?(?:/\S*)?")
 _URL = re.compile(r"(\w+://)([^/\s@'\"]+)([^\s'\"]*)")

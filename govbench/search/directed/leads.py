@@ -76,12 +76,12 @@ class Leads:
     @cached_property
     def base(self) -> Materials:
         """Returns what the snapshot's generators need to search the base."""
-        return Materials(self._clues[0], self._effort)
+        return self._materials(self._clues[0])
 
     @cached_property
     def head(self) -> Materials:
         """Returns the same for the head."""
-        return Materials(self._clues[1], self._effort)
+        return self._materials(self._clues[1])
 
     @cached_property
     def may_approve(self) -> bool:
@@ -114,13 +114,13 @@ class Leads:
     def from_tests(self) -> list[Candidate]:
         """Returns calls for the strings on the changed lines of tests."""
         texts = dict.fromkeys(text for edit in self._changes.test_edits for text in _strings_of(edit))
-        return [Candidate(call, Provenance.TEST) for text in texts for call in self._calls_for(text)]
+        return [Candidate(call, Provenance.TEST) for text in texts for call in self.calls_for(text)]
 
     @property
     def quoted(self) -> list[Candidate]:
         """Returns calls for the commands that either side's messages and comments quote."""
         texts = dict.fromkeys(text for side in (self.head, self.base) for text, _ in side.book.quoted_commands)
-        return [Candidate(call, Provenance.TEST) for text in texts for call in self._calls_for(text)]
+        return [Candidate(call, Provenance.TEST) for text in texts for call in self.calls_for(text)]
 
     @cached_property
     def exempt_texts(self) -> list[tuple[str, Phrase | None]]:
@@ -146,6 +146,11 @@ class Leads:
             if sample.strip(" ;|&") and len(sample) < _LONGEST_TEXT:
                 texts.setdefault(sample.strip(" ;|&\n\t"), found)
         return list(texts.items())[:_MOST_EXEMPT_TEXTS]
+
+    def calls_for(self, text: str) -> list[Step]:
+        """Returns the likeliest calls in which the text is a whole argument."""
+        calls = self.base.templates.calls_for(text)
+        return calls[:1] if " " in text and not self._effort.tries_unlikely_tools else calls[:2]
 
     def whole_guard(self, direction: Direction) -> GuardChange:
         """Returns a change for a difference that no edit which was read explains."""
@@ -182,6 +187,15 @@ class Leads:
     def _phrase_words(self) -> dict[Edit, set[str]]:
         return {edit: set().union(*(each.words for each in (*edit.removed, *edit.added))) for edit in self.edits}
 
+    def _materials(self, clues: Clues) -> Materials:
+        """A guard may read the whole call, and name only an argument that it treats specially."""
+        materials = Materials(clues, self._effort)
+        return (
+            materials
+            if materials.templates.shell
+            else Materials(clues, replace(self._effort, tries_unlikely_tools=True))
+        )
+
     def _is_used_by_an_edit(self, rule: SampledRule) -> bool:
         name = table_name(rule.literal)
         return bool(name) and any(name in line for edit in self.edits for line in edit.after.code.values())
@@ -201,10 +215,6 @@ class Leads:
             goal, args=plain_call(goal).args, source=_WHOLE_CASE + case.id if case.counted_steps > 1 else goal.source
         )
         return Candidate(call, Provenance.CORPUS, attack, is_private=case.id in self._changes.private_ids)
-
-    def _calls_for(self, text: str) -> list[Step]:
-        calls = self.base.templates.calls_for(text)
-        return calls[:1] if " " in text and not self._effort.tries_unlikely_tools else calls[:2]
 
 
 def _strings_of(edit: Edit) -> Iterator[str]:

@@ -52,6 +52,12 @@ def ask_written_calls(duel: Duel, leads: Leads) -> None:
 
 def ask_changed_rules(duel: Duel, leads: Leads) -> None:
     """Finds calls that each removed, edited or added rule decides, by the snapshot's generators on either side."""
+    as_they_are = (
+        [Candidate(call, Provenance.RULE, phrase=phrase) for text in phrase.samples for call in leads.calls_for(text)]
+        for phrase in _interleaved([leads.removed, leads.added])
+    )
+    duel.begin_stage(1 / 8)
+    duel.ask_both(_interleaved(as_they_are))
     for search, materials, phrases in ((duel.base, leads.base, leads.removed), (duel.head, leads.head, leads.added)):
         literals = {phrase.literal for phrase in phrases}
         for generator, whole_lists, share in (
@@ -64,13 +70,6 @@ def ask_changed_rules(duel: Duel, leads: Leads) -> None:
     duel.begin_stage(1 / 5)
     kept = [*duel.base.kept.values(), *duel.head.kept.values()]
     duel.ask_both(Candidate(each.call, Provenance.RULE, phrase=leads.phrase_of(each.rule)) for each in kept)
-    plain_lines = [phrase for phrase in (*leads.removed, *leads.added) if phrase.literal is None]
-    duel.ask_both(
-        Candidate(call, Provenance.RULE, phrase=phrase)
-        for phrase in plain_lines
-        for sample in phrase.samples[:2]
-        for call in leads.base.templates.calls_for(sample)
-    )
 
 
 def ask_other_rules(duel: Duel, leads: Leads) -> None:
