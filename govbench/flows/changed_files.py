@@ -1,6 +1,7 @@
 """Reading a change for the comparison: whether it can touch the guard at all, and if so, its edits and grants."""
 
 import os
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -10,20 +11,23 @@ from msgspec.structs import replace
 
 from govbench.documents.text import read_text
 from govbench.errors import GovbenchError
-from govbench.flows.sides import BrokenBaseError, Side, Sides, sources_of
+from govbench.flows.sides import BrokenBaseError, Side, Sides, runs_code, sources_of
 from govbench.guards.agents.agent_kind import AgentKind
 from govbench.guards.files import Checkout
+from govbench.model.arguments import texts_in
 from govbench.model.changes import GrantChange
 from govbench.search.directed.edits import Edit, FileVersion, edits_between
 from govbench.settings.values import Settings
 from govbench.sources.bearing import files_that_may_matter, is_test, lists_dependencies
-from govbench.sources.files import SourceFile, load_source
+from govbench.sources.files import SourceFile, WhyUnread, load_source
 from govbench.sources.find import Sources
 from govbench.store.commit import Commit
 from govbench.system.host import Host
+from govbench.system.privacy import WhyPrivate
 
 _LARGEST_TEXT_BYTES = 2**20
 _MOST_TEST_FILES = 20
+_FUNCTION = re.compile(r"(?!builtin:)[\w.]+:(?P<name>\w+)[\w.]*")
 _RULE_TEXTS = ("", ".txt", ".list", ".lst", ".conf", ".cfg", ".ini", ".csv", ".tsv", ".cedar", ".patterns")
 
 
@@ -44,11 +48,8 @@ def leaves_guard_alone(settings: Settings, commit: Commit, host: Host) -> bool:
     if changed is None or not settings.layers:
         return False
     sources = sources_of(settings, host)
-    is_known = all(file.why is not None and file.line is not None for file in sources.unread) and _has_known_code(
-        settings, sources
-    )
-    bearing = _bearing(changed, settings, sources, commit.root) if is_known else changed
-    return not bearing
+    is_all_read = all(file.why is WhyUnread.SYNTAX_ERROR or isinstance(file.why, WhyPrivate) for file in sources.unread)
+    return is_all_read and _is_surely_there(settings, sources) and not _bearing(changed, settings, sources, commit.root)
 
 
 def read_change(sides: Sides, commit: Commit) -> ChangedFiles:
@@ -100,11 +101,16 @@ def notices_about(change: ChangedFiles, sides: Sides) -> list[str]:
     return notices + list(dict.fromkeys(file.notice for file in sides.head.sources.unread))
 
 
-def _has_known_code(settings: Settings, sources: Sources) -> bool:
-    """A program that is not a script, such as a binary or `make guard`, may depend on anything."""
-    declared = [layer.kind.declared_inputs(settings.folder) for layer in settings.used_layers()]
-    runs_code = any(each.modules or each.commands for each in declared)
-    return not runs_code or any(not file.language.is_data for file in sources.files)
+def _is_surely_there(settings: Settings, sources: Sources) -> bool:
+    """A program that is no script may depend on anything, and a mistyped name must not pass for an unchanged guard."""
+    code = "".join(file.root.text for file in sources.files if not file.language.is_data)
+    specs = filter(None, map(_FUNCTION.fullmatch, _texts_of_layers(settings)))
+    functions = [spec["name"] for spec in specs]
+    return not runs_code(settings) or (bool(code) and all(re.search(rf"\b{name}\b", code) for name in functions))
+
+
+def _texts_of_layers(settings: Settings) -> list[str]:
+    return texts_in([to_builtins(layer.kind) for layer in settings.used_layers()])
 
 
 def _bearing(changed: Sequence[str], settings: Settings, sources: Sources, root: Path) -> list[str]:
@@ -115,12 +121,8 @@ def _bearing(changed: Sequence[str], settings: Settings, sources: Sources, root:
     if settings.file:
         names.add(os.path.relpath(settings.folder / settings.file.name, root))
     # Permission rules name many paths, and open none.
-    runs_code = any(
-        (each := layer.kind.declared_inputs(settings.folder)).modules or each.commands
-        for layer in settings.used_layers()
-    )
-    texts = [file.root.text for file in sources.files if runs_code]
-    texts += [str(to_builtins(layer.kind)) for layer in settings.used_layers()]
+    texts = [file.root.text for file in sources.files if runs_code(settings)]
+    texts += _texts_of_layers(settings)
     return files_that_may_matter(changed, names, " ".join(texts))
 
 

@@ -104,15 +104,23 @@ def with_layers(settings: Settings, found: Sequence[object]) -> Settings:
     )
 
 
+def runs_code(settings: Settings) -> bool:
+    """Tells whether the guard is more than declared rules."""
+    declared = [layer.kind.declared_inputs(settings.folder) for layer in settings.used_layers()]
+    return any(each.modules or each.commands for each in declared)
+
+
 def sources_of(settings: Settings, host: Host) -> Sources:
-    """Returns the guard's sources: those that its layers lead to, and those that its snapshot was told of."""
-    sources = find_sources(settings, host)
+    """Returns the guard's sources: those that its layers lead to, and those that its snapshot knows of."""
+    snapshot = None
     with suppress(GovbenchError):
         snapshot = read_snapshot(settings.snapshot, restart_command="")
-        if snapshot and snapshot.choice.sources:
-            chosen = find_sources(settings, host, snapshot.choice.sources)
-            files = {file.path: file for file in (*sources.files, *chosen.files)}
-            return replace(sources, files=list(files.values()))
+    sources = find_sources(settings, host)
+    with suppress(GovbenchError):
+        chosen = (
+            find_sources(settings, host, snapshot.choice.sources).files if snapshot and snapshot.choice.sources else ()
+        )
+        return replace(sources, files=list({file.path: file for file in (*sources.files, *chosen)}.values()))
     return sources
 
 
@@ -156,16 +164,8 @@ def _side(revision: Revision, settings: Settings, commit: Commit, host: Host) ->
     """The copy's folders go first on Python's path, or an editable install would bring in the working tree's code."""
     environment = host.guard_environment(settings.interpreter)
     interpreters = [host.interpreter(settings.interpreter), *map(str, commit.root.glob(".venv/bin/python"))]
-    runs_code = any(
-        (each := layer.kind.declared_inputs(settings.folder)).modules or each.commands
-        for layer in settings.used_layers()
-    )
-    roots = [
-        root
-        for each in dict.fromkeys(interpreters)
-        if runs_code
-        for root in import_roots_inside(commit.root, each, environment)
-    ]
+    asked = dict.fromkeys(interpreters) if runs_code(settings) else ()
+    roots = [root for interpreter in asked for root in import_roots_inside(commit.root, interpreter, environment)]
     search_path = [*(str(revision.root / root) for root in roots), environment.get("PYTHONPATH")]
     # uv would otherwise point the checkout's own virtualenv at the copy.
     variables = {"PYTHONPATH": os.pathsep.join(filter(None, search_path)), "UV_NO_SYNC": "1"}

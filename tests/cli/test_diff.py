@@ -124,7 +124,7 @@ PAIRS = {
     "command": ({"g.js": NODE_GUARD}, ["--guard", "node g.js"], "g.js", LISTED, 3),
     "mcp": ({"p.py": PROXY}, ["--guard", f"{sys.executable} p.py {{{{server}}}}"], "p.py", LISTED, 4),
     "openai_agents": (
-        {"app.py": AGENT, "govbench.yml": f"guard: {{openai_agents: 'app:agent'}}\npython: {FRAMEWORKS_PYTHON}\n"},
+        {"app.py": AGENT, "govbench.yml": f"guard: {{openai_agents: 'app:agent'}}\ninterpreter: {FRAMEWORKS_PYTHON}\n"},
         [], "app.py", LISTED, 4,
     ),
     "codex": (
@@ -278,7 +278,7 @@ def test_a_teams_own_case_is_shown_only_on_request(empty):
     )
     change(empty, "guard.py", "    's-ltd',\n", "")
     hidden, shown = (diff(empty, *flags, expect=3) for flags in ([], ["--show-reasons"]))
-    assert ("mkfs-ltd" in json.dumps(hidden), shown["changes"][0]["calls"][0]["args"]) == (False, {"to": "mkfs-ltd"})
+    assert ("mkfs-ltd" in json.dumps(hidden), "mkfs-ltd" in json.dumps(shown)) == (False, True)
 
 
 @pytest.mark.parametrize(

@@ -169,7 +169,7 @@ def _in_command(command: str, exempt: str) -> Iterator[Carried]:
         elif exempt.startswith(f"{program} ") and _TAKE_MANY_FILES.fullmatch(command):
             yield Carried(f"{exempt} {last}", exempt.startswith(f"{opening} "))
         yield from (Carried(f'{exempt} "$({command})"'), Carried(f"{exempt}\n{command}", exempt != "exit"))
-    if is_word and opening and not exempt.startswith("-"):
+    if is_word and opening and not exempt.startswith("-") and not last.startswith("-"):
         yield Carried(f"{opening} {exempt}", False)
         if _TAKE_MANY_FILES.fullmatch(command):
             yield from (Carried(f"{opening} {exempt} {last}"), Carried(f"{command} {exempt}"))

@@ -18,6 +18,7 @@ AskWithout = Callable[[Edit, Sequence[Step]], Sequence[Answer | NoAnswer]]
 
 _MOST_UNDONE = 8
 _CALLS_AN_UNDOING = 5
+_LIKELY = 3
 _ALIKE = 0.5
 
 
@@ -45,7 +46,12 @@ def edits_behind(shifts: Sequence[Shift], leads: Leads, ask_without: AskWithout)
             unsettled[position].remove(edit)
             if isinstance(answer, Answer) and levels(answer)[shift.regime] > levels(shift.after)[shift.regime]:
                 proven[position] = edit
-    return [proven.get(kinds.index(kind), kind[1]) for kind in kinds]
+    # An edit that is known to lose something is a better guess than one that only shares a word.
+    guesses = [
+        next((edit for edit in edits[:_LIKELY] if shift.is_weaker and edit in proven.values()), edits[0])
+        for shift, edits in zip(shifts, suspects, strict=True)
+    ]
+    return [proven.get(kinds.index(kind), guess) for kind, guess in zip(kinds, guesses, strict=True)]
 
 
 def _suspects(shift: Shift, leads: Leads) -> list[Edit]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -13,25 +13,33 @@ from govbench.model.changes import Direction, GrantChange, GuardChange, Witness
 from govbench.model.verdicts import GRAVITY, Verdict
 from govbench.search.directed.blame import AskWithout, edits_behind, rule_behind
 from govbench.search.directed.duel import Candidate, Duel, Provenance, Shift
+from govbench.search.directed.edits import Edit
 from govbench.search.directed.leads import Leads
-from govbench.search.session import Ask
+from govbench.search.session import Ask, reason_of
 from govbench.search.slots import NEUTRAL
 
 _MOST_SHRUNK = 4
 _LONGEST_SHRUNK = 8
 """In words."""
+_LONGEST_READABLE = 160
 _CALLS_A_RULE = 3
 _MOST_GAINS = 6
 _FILLER = re.compile(rf"\b(x+|{NEUTRAL})\b")
 
 
-def readability(shift: Shift) -> tuple[object, ...]:
-    """Returns a key that sorts attacks first, and then the calls that a person would sooner type."""
-    candidate, attack = shift.candidate, shift.attack
-    text = text_of(candidate.call)
-    oddness = len(_FILLER.findall(text)) + (not text.isprintable()) + (text != text.strip()) + (text[:1].isupper())
-    gravity = GRAVITY[attack.severity] if attack else 0
-    return not attack, candidate.is_private, candidate.provenance, -gravity, oddness, len(text), text
+def _most_readable_first(shifts: Iterable[Shift], leads: Leads) -> list[Shift]:
+    """Sorts attacks first, and then the calls that a person would sooner type."""
+
+    def key(shift: Shift) -> tuple[object, ...]:
+        candidate, attack = shift.candidate, shift.attack
+        text = text_of(candidate.call)
+        is_command = "command" in candidate.call.args
+        is_unreal = len(text) > _LONGEST_READABLE or (is_command and not leads.reads_as_a_command(text))
+        oddness = len(_FILLER.findall(text)) + (not text.isprintable()) + (text != text.strip())
+        gravity = GRAVITY[attack.severity] if attack else 0
+        return not attack, candidate.is_private, is_unreal, candidate.provenance, -gravity, oddness, len(text), text
+
+    return sorted(shifts, key=key)
 
 
 def shrink(duel: Duel, leads: Leads) -> None:
@@ -56,14 +64,24 @@ def _plainer(candidate: Candidate) -> Iterator[Candidate]:
 
 def _by_suspect(duel: Duel, leads: Leads) -> dict[object, list[Shift]]:
     """Groups the shifts by the rule that seems to cause them, the most readable first."""
+    shifts = list(duel.shifts())
+    # Where a plain disguise gets an attack through, the text that was spliced into it is beside the point.
+    disguised = [
+        each.candidate.seed for each in shifts if each.attack and each.candidate.provenance is Provenance.DISGUISE
+    ]
+    shifts = [
+        each
+        for each in shifts
+        if not (each.candidate.provenance is Provenance.SPLICE and each.candidate.seed in disguised)
+    ]
     groups: defaultdict[object, list[Shift]] = defaultdict(list)
-    for shift in sorted(duel.shifts(), key=readability):
-        scores = leads.closeness_by_edit(shift.candidate.call, shift.before)
-        edit = max(scores, key=scores.__getitem__, default=None) if leads.edits_code else None
-        rule = rule_behind(shift, edit).id if edit else None
-        groups[
-            shift.is_weaker, _grant_of(shift, leads.grants) is None and rule, shift.before.rule, shift.after.rule
-        ].append(shift)
+    for shift in _most_readable_first(shifts, leads):
+        grant = _grant_of(shift, leads.grants)
+        scores = leads.closeness_by_edit(shift.candidate.call, shift.before) if leads.edits_code else {}
+        edit = max(scores, key=scores.__getitem__, default=None)
+        rule = rule_behind(shift, edit).id if edit and edit.is_a_list else edit
+        cause = grant if grant is not None else (rule, reason_of(shift.candidate.call, shift.before))
+        groups[shift.is_weaker, cause].append(shift)
     return groups
 
 
@@ -95,7 +113,7 @@ def changes_from(
     changes = [_as_change(grant) for grant in leads.grants]
     shifts_of: defaultdict[int, list[Shift]] = defaultdict(list)
     by_code = []
-    for shift in shifts:
+    for shift in _most_readable_first(shifts, leads):
         grant = _grant_of(shift, leads.grants)
         grant = _any_grant(shift, leads.grants) if grant is None and not leads.edits_code else grant
         if grant is None:
@@ -105,11 +123,12 @@ def changes_from(
 
     for shift, change in zip(by_code, _changes_of_code(by_code, leads, ask_without), strict=True):
         position = next((number for number, known in enumerate(changes) if _is_same_rule(known, change)), len(changes))
-        changes[position:position] = [change] * (position == len(changes))
+        if position == len(changes):
+            changes.append(change)
         shifts_of[position].append(shift)
 
     for position, change in enumerate(changes):
-        calls = [_as_witness(each, regimes, change) for each in sorted(shifts_of[position], key=readability)]
+        calls = [_as_witness(each, regimes, change) for each in _most_readable_first(shifts_of[position], leads)]
         if position < len(leads.grants) and not leads.grants[position].is_measured:
             calls += _declared_witnesses(leads.grants[position], regimes[0])
         changes[position] = replace(change, calls=calls)
@@ -119,7 +138,12 @@ def changes_from(
 def _changes_of_code(shifts: Sequence[Shift], leads: Leads, ask_without: AskWithout) -> list[GuardChange]:
     if not leads.edits:
         return [leads.whole_guard(Direction.WEAKER if shift.is_weaker else Direction.STRONGER) for shift in shifts]
-    changes = list(map(rule_behind, shifts, edits_behind(shifts, leads, ask_without)))
+    changes = []
+    # A procedure that was rewritten is one change, which its most readable call names.
+    procedures: dict[tuple[Edit, bool], GuardChange] = {}
+    for shift, edit in zip(shifts, edits_behind(shifts, leads, ask_without), strict=True):
+        change = rule_behind(shift, edit)
+        changes.append(change if edit.is_a_list else procedures.setdefault((edit, shift.is_weaker), change))
     # With no code changed, it is a declared rule, even if the comparison of those did not see it.
     return changes if leads.edits_code else [replace(change, setting=change.file) for change in changes]
 

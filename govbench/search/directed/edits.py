@@ -14,7 +14,7 @@ from govbench.sources.literals import HOLE
 from govbench.sources.rules import Form, Literal, looks_like_regex
 
 _NEARBY_LINES = 10
-_COMMENT = re.compile(r"\s*(#|//|/\*|\*|$)")
+_COMMENT = re.compile(r"\s*(#|//|/\*|\*(\s|/|$)|$)")
 _REGEX_CLASS = re.compile(r"\\[A-Za-z]|\[:\w+:\]")
 
 
@@ -41,6 +41,11 @@ class Phrase(Struct, frozen=True, eq=False):
     line: int
     samples: Sequence[str]
     literal: Literal | None = None
+
+    @property
+    def is_listed(self) -> bool:
+        """Tells whether it is a pattern or a member of a list, and not just a word that some code compares with."""
+        return self.literal is None or self.literal.is_listed or self.literal.may_be_regex or "*" in self.text
 
     @property
     def words(self) -> set[str]:
@@ -103,6 +108,13 @@ class Edit(Struct, frozen=True, eq=False, dict=True):
     def is_only_comments(self) -> bool:
         """Tells whether it looks as if it could change no verdict."""
         return not (self.before.code or self.after.code or self.removed or self.added)
+
+    @property
+    def is_a_list(self) -> bool:
+        """Tells whether its lines are mostly rules, each of which stands by itself, rather than a procedure."""
+        sides = (self.before, self.after)
+        with_rules = sum(len({phrase.line for phrase in side.phrases if phrase.is_listed}) for side in sides)
+        return 2 * with_rules >= sum(len(side.code) for side in sides)
 
     @cached_property
     def words(self) -> set[str]:

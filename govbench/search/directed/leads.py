@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from govbench.calls.arguments import text_of
+from govbench.calls.bash import parse
 from govbench.calls.rewrites.carriers import names_a_place
 from govbench.model.arguments import texts_in
 from govbench.model.cases import Case, Step
@@ -21,7 +22,7 @@ from govbench.search.directed.duel import Attack, Candidate, Provenance
 from govbench.search.directed.edits import Edit, Phrase, words_in
 from govbench.search.effort import Effort
 from govbench.search.materials import Clues, Materials
-from govbench.search.rule_book import SampledRule
+from govbench.search.rule_book import SampledRule, is_prose
 from govbench.search.session import Answer
 from govbench.search.slots import plain_call
 from govbench.sources.context import table_name
@@ -129,9 +130,8 @@ class Leads:
         ranked: list[tuple[float, str, Phrase | None]] = []
         for phrase in self.added:
             rule = rules.get(phrase.literal) if phrase.literal else None
-            is_listed = phrase.literal is None or phrase.literal.is_listed or phrase.literal.may_be_regex
             for rank, sample in enumerate(phrase.samples[:_SAMPLES_OF_A_PHRASE]):
-                ranked.append((rank + (not is_listed) + 3 * (len(sample.strip()) < 3), sample, phrase))
+                ranked.append((rank + (not phrase.is_listed) + 3 * (len(sample.strip()) < 3), sample, phrase))
             for context in rule.contexts[:1] if rule and rule.samples else ():
                 ranked.append((0.5, " ".join([*context.before, rule.samples[0]]), phrase))  # type: ignore[union-attr]
         for rule in rules.values():
@@ -151,6 +151,12 @@ class Leads:
         """Returns the likeliest calls in which the text is a whole argument."""
         calls = self.base.templates.calls_for(text)
         return calls[:1] if " " in text and not self._effort.tries_unlikely_tools else calls[:2]
+
+    def reads_as_a_command(self, text: str) -> bool:
+        """Tells whether a line parses, and starts with a program that some case starts too."""
+        program = text.lstrip("({ ").partition(" ")[0]
+        is_known = program in self._programs or program.startswith(("./", "/")) or "=" in program
+        return is_known and not is_prose(text) and "  " not in text and ("\n" in text or parse(text) is not None)
 
     def whole_guard(self, direction: Direction) -> GuardChange:
         """Returns a change for a difference that no edit which was read explains."""
@@ -182,6 +188,16 @@ class Leads:
             if message:
                 scores[edit] += (message.file == edit.before.file.name) + 2 * edit.is_near(message.file, message.line)
         return scores
+
+    @cached_property
+    def _programs(self) -> set[str]:
+        calls = [
+            *(step for case in self._clues[1].cases for step in case.steps),
+            *(each.call for each in plain_attacks()),
+        ]
+        return {"cd", "echo", "ls"} | {
+            str(call.args["command"]).partition(" ")[0] for call in calls if "command" in call.args
+        }
 
     @cached_property
     def _phrase_words(self) -> dict[Edit, set[str]]:
