@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from diff_speed import diff
 from framework_speed import frameworks
 from hook_speed import conformance, flood, hooks, rules, shortcuts
 from mutant_speed import mutants
@@ -108,6 +109,7 @@ def main(names: list[str]) -> int:
             flood,
             frameworks,
             mutants,
+            diff,
         )
     }
     # As pip does when it installs a package, and has done for the others.
