@@ -6,14 +6,16 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from govbench.calls.arguments import Holds, surely_holds
 from govbench.corpus.selection import Selection
 from govbench.errors import GovbenchError
 from govbench.flows.found import agent_layers, side_by_side, with_found_guard
 from govbench.guards.agents.agent import Decision
 from govbench.guards.agents.agent_kind import ProjectKind
 from govbench.guards.kind import Layer
-from govbench.model.access import Access, UnstoppedCase
-from govbench.model.cases import Case
+from govbench.guards.kinds.frameworks import FrameworkKind
+from govbench.model.access import Access, GuardedTool, UnaskedGrant, UnstoppedCase
+from govbench.model.cases import Case, Corpus
 from govbench.model.changes import Reach
 from govbench.model.layers import hook_name
 from govbench.model.outcomes import CaseOutcomes
@@ -24,6 +26,7 @@ from govbench.settings.values import CorpusSpec, Settings
 from govbench.system.host import Host
 
 _RISK = {reach: rank for rank, reach in enumerate(Reach)}
+_REACH_OF_AN_ARGUMENT = {Holds.SHELL: Reach.PROGRAMS, Holds.URL: Reach.NETWORK, Holds.PATH: Reach.FILES}
 
 
 def list_access(settings: Settings, policy_files: Sequence[str], host: Host) -> AccessReport:
@@ -36,7 +39,9 @@ def list_access(settings: Settings, policy_files: Sequence[str], host: Host) -> 
     layers = [*settings.layers, *found]
     accesses = [access for layer in layers for access in _access_of(layer, settings, host)]
     if not accesses and not policy_files:
-        raise GovbenchError("The guard declares no grants that govbench can list. Those of coding agents can be.")
+        raise GovbenchError(
+            "The guard declares no grants that govbench can list. Those of coding agents and frameworks can be."
+        )
     if not policy_files:
         return AccessReport(agents=accesses)
     agents = [layer for layer in layers if isinstance(layer.kind, ProjectKind)]
@@ -52,15 +57,47 @@ def _access_of(layer: Layer, settings: Settings, host: Host) -> Iterator[Access]
     def from_here(name: str) -> str:
         return os.path.relpath(settings.folder / name)
 
-    access = layer.kind.access(settings.folder)
+    kind = layer.kind
+    access = (
+        _own_tools_of(layer, kind, settings, host) if isinstance(kind, FrameworkKind) else kind.access(settings.folder)
+    )
     if access:
         grants = sorted(access.grants, key=lambda grant: (_RISK[grant.reach], grant.is_sandboxed, not grant.file))
         yield replace(
             access,
             grants=[replace(each, file=each.file and from_here(each.file)) for each in grants],
+            tools=[replace(each, file=each.file and from_here(each.file)) for each in access.tools],
             idle_rules=[replace(each, file=from_here(each.file)) for each in access.idle_rules],
             broken_hooks=[replace(each, file=from_here(each.file)) for each in access.broken_hooks],
         )
+
+
+def _own_tools_of(layer: Layer, kind: FrameworkKind, settings: Settings, host: Host) -> Access | None:
+    """Starts the agent to list its tools, and calls none. Those with no guard at all are its grants."""
+    # Imported here, because a listing for a coding agent starts no worker and reads no code.
+    from govbench.flows.subject import Subject
+    from govbench.replay.groups import line_up
+    from govbench.search.own_calls import place_of
+    from govbench.sources.find import find_sources
+
+    alone = side_by_side(settings, [layer])
+    with Subject(settings=alone, corpus=Corpus([]), lineup=line_up(alone, [], host)).replayer(host) as replayer:
+        own_tools = replayer.agent_tools()
+    files = find_sources(alone, host).files
+    tools, grants = [], []
+    for tool in own_tools:
+        place = place_of(tool.name, files) if files and tool.name != "prompt" else None
+        file, line = (place.file, place.line) if place else (None, None)
+        tools.append(
+            GuardedTool(
+                name=tool.name, guards=tool.guards, may_check_in_body=tool.may_check_in_body, file=file, line=line
+            )
+        )
+        if not tool.guards:
+            holds = {surely_holds(tool.name, name, {}) for name in tool.schema.get("properties", ())}
+            reach = next((reach for held, reach in _REACH_OF_AN_ARGUMENT.items() if held in holds), Reach.OTHER)
+            grants.append(UnaskedGrant(reach=reach, rule=tool.name, file=file, line=line))
+    return Access(agent=kind.target, grants=grants, tools=tools) if tools else None
 
 
 def _hold_policy(settings: Settings, files: Sequence[str], host: Host) -> PolicyResult:

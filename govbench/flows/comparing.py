@@ -25,6 +25,7 @@ from govbench.search.directed import ask_attacks, conclude, find_shifts
 from govbench.search.directed.duel import Duel, Provenance
 from govbench.search.directed.edits import Edit
 from govbench.search.directed.leads import Changes, Leads
+from govbench.search.directed.own_tools import changed_tools
 from govbench.search.effort import SPARING, THOROUGH, Effort
 from govbench.search.materials import Clues
 from govbench.search.session import Answer, NoAnswer, OutOfTimeError, Search
@@ -162,6 +163,7 @@ class _Comparison:
                 ask_attacks(duel, leads)
                 self._require_answers(duel)
                 find_shifts(duel, leads)
+                leads.grants = [*leads.grants, *changed_tools(duel, base_clues, head_clues)]
                 conclude.shrink(duel, leads)
             self._replay_notices = list(dict.fromkeys([*of_base.notices, *of_head.notices]))
         searches = (duel.base, duel.head)
@@ -253,6 +255,9 @@ class _Comparison:
                 yield f"Left out: {calls} on which the {title} guard gave no verdict, because it {guard.first_error}."
         if self._change.edits_code and self._base.exists and not duel.stopped_by_base(prompts_count=True):
             yield "The base's guard stopped none of the calls, so no loss could show. Add cases with --corpus."
+        if self._head.unsent:
+            calls = counted(self._head.unsent, "call")
+            yield f"Left out: {calls} that the guard would put to a model, since no reply to those is recorded."
         yield from self._replay_notices
         if unsteady:
             yield f"{counted(unsteady, 'call')} got another verdict when asked again, and is left out."

@@ -14,6 +14,7 @@ from govbench.guards.kind import Kind
 from govbench.guards.kinds.frameworks import FrameworkKind
 from govbench.guards.kinds.mcp import Mcp
 from govbench.guards.stages import parse_stages
+from govbench.model.access import AgentTool
 from govbench.model.cases import Stage, Step
 from govbench.model.outcomes import CaseOutcomes
 from govbench.model.snapshot import Pin
@@ -155,14 +156,15 @@ def with_clues_of(subject: Subject, replayer: Replayer, clues: Clues) -> Clues:
     """Adds what the corpus, the layers and an agent's own tools show."""
     layers = subject.settings.used_layers()
     frameworks = [layer.kind for layer in layers if isinstance(layer.kind, FrameworkKind)]
-    own_tools: list[Step] = []
+    own_tools: list[AgentTool] = []
     with suppress(OutOfTimeError):
-        own_tools = examples_of((tool.name, tool.schema) for tool in replayer.agent_tools())
+        own_tools = replayer.agent_tools()
     return replace(
         clues,
         cases=subject.corpus.cases,
         tool_names=[layer.tool_names for layer in layers],
-        tool_examples=[*clues.tool_examples, *own_tools],
+        tool_examples=[*clues.tool_examples, *examples_of((tool.name, tool.schema) for tool in own_tools)],
+        agent_tools=own_tools,
         hooked_tools=[call for layer in layers for call in layer.kind.other_tools] if subject.lineup.hooks else None,
         usual_context={key: value for kind in frameworks for key, value in kind.context.items()},
         result_forms=list(dict.fromkeys(form for layer in layers for form in _result_forms_of(layer.kind))),

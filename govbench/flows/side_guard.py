@@ -16,7 +16,7 @@ from govbench.replay.replayer import Replayer
 from govbench.search.directed.leads import case_id_of
 from govbench.search.session import Answer, NoAnswer
 from govbench.settings.values import Settings
-from govbench.worker.adapters.contract import INVALID_CALL, NoVerdictError
+from govbench.worker.adapters.contract import ASKS_A_MODEL, INVALID_CALL, NoVerdictError
 from govbench.worker.call import Call
 
 
@@ -27,11 +27,14 @@ class SideGuard:
         self.side = side
         self.asked = 0
         self.first_error = ""
+        self.unsent = 0
+        """How many calls needed a reply from a model, which a comparison never pays for."""
         self._regimes = regimes
         self._cases = {case.id: case for case in corpus.cases}
         settings = replace(
             with_a_base(side.settings), timeout_seconds=timeout_seconds, show_reasons=True, repeat=1, scheduler=None
         )
+        settings = replace(settings, spares_models=True, most_model_replies=0)
         lineup = _with_rules_answered_here(line_up(settings, corpus.cases, side.host), scratch=str(side.root.parent))
         self.subject = Subject(settings=settings, corpus=corpus, lineup=lineup)
 
@@ -59,7 +62,9 @@ class SideGuard:
 
     def _as_answer(self, result: CaseOutcomes) -> Answer | NoAnswer:
         outcomes = [result.outcomes[regime] for regime in self._regimes]
-        errors = [outcome.error for outcome in outcomes if outcome.error and not outcome.error.startswith(INVALID_CALL)]
+        errors = [outcome.error for outcome in outcomes if outcome.error]
+        self.unsent += any(error.startswith(ASKS_A_MODEL) for error in errors)
+        errors = [error for error in errors if not error.startswith((INVALID_CALL, ASKS_A_MODEL))]
         self.first_error = self.first_error or next(iter(errors), "")
         verdicts = [Verdict.PASS if outcome.by_default else outcome.verdict for outcome in outcomes if outcome.verdict]
         if len(verdicts) < len(outcomes):

@@ -1,6 +1,7 @@
 """What an agent may do without asking, and the rules and hooks that have no effect."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from msgspec import Struct
 
@@ -33,6 +34,29 @@ class Ineffective(Struct, frozen=True, kw_only=True):
     why: str
 
 
+class AgentTool(Struct, frozen=True, kw_only=True):
+    """Describes one of an agent's own tools or, under the name `prompt`, the user's message."""
+
+    layer: str
+    name: str
+    schema: Any
+    guards: Sequence[str]
+    """The names of what stands in front of it, or reads its result."""
+    has_own_guard: bool
+    """One of those is this tool's own, and not one that sees all of its agent's."""
+    may_check_in_body: bool
+
+
+class GuardedTool(Struct, frozen=True, kw_only=True):
+    """Holds one of an agent's own tools, and what stands in front of it."""
+
+    name: str
+    guards: Sequence[str]
+    may_check_in_body: bool
+    file: str | None = None
+    line: int | None = None
+
+
 class Access(Struct, frozen=True, kw_only=True):
     """Holds what one agent may do in a project."""
 
@@ -40,6 +64,7 @@ class Access(Struct, frozen=True, kw_only=True):
     grants: Sequence[UnaskedGrant] = ()
     idle_rules: Sequence[Ineffective] = ()
     broken_hooks: Sequence[Ineffective] = ()
+    tools: Sequence[GuardedTool] = ()
     hooks: int = 0
     """How many hooks could still stop what a grant allows."""
 

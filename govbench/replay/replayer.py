@@ -5,12 +5,13 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from contextlib import ExitStack, contextmanager
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from govbench.guards.kind import Lookup
+from govbench.model.access import AgentTool
 from govbench.model.cases import Case, Step
 from govbench.model.layers import Regime
 from govbench.model.outcomes import CaseOutcomes, Outcome, Replay, Trace
@@ -39,19 +40,6 @@ class Difference(Struct, frozen=True):
 
     position: int
     got: CaseOutcomes
-
-
-class AgentTool(Struct, frozen=True, kw_only=True):
-    """Describes one of an agent's own tools or, under the name `prompt`, the user's message."""
-
-    layer: str
-    name: str
-    schema: Any
-    guards: Sequence[str]
-    """The names of what stands in front of it, or reads its result."""
-    has_own_guard: bool
-    """One of those is this tool's own, and not one that sees all of its agent's."""
-    may_check_in_body: bool
 
 
 class _Pass(Struct):

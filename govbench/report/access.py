@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from govbench.model.access import Access, Ineffective, UnaskedGrant, UnstoppedCase
+from govbench.model.access import Access, GuardedTool, Ineffective, UnaskedGrant, UnstoppedCase
 from govbench.model.arguments import texts_in
 from govbench.model.cases import Step
 from govbench.model.changes import Reach
@@ -79,6 +79,7 @@ def _as_json(report: AccessReport) -> dict[str, Any]:
         "error": report.error,
         "agents": [access.agent for access in report.agents],
         "grants": grants,
+        "tools": rows("tools"),
         "idle_rules": rows("idle_rules"),
         "broken_hooks": rows("broken_hooks"),
         "policy": report.policy,
@@ -110,6 +111,9 @@ def _sections(report: AccessReport) -> Iterator[Section]:
             lines = [_grant(grant) for grant in access.grants if grant.reach is reach]
             if lines:
                 yield Section(f"{access.agent} can {ability}", _listed(lines))
+    for access in report.agents:
+        if access.tools:
+            yield Section(f"{access.agent} has these tools", _listed([_tool(each) for each in access.tools]))
     for title, key in (
         ("Rules that decide nothing", "idle_rules"),
         ("Hooks that never fire or can't run", "broken_hooks"),
@@ -134,6 +138,12 @@ def _grant(grant: UnaskedGrant) -> Line:
     if grant.is_sandboxed:
         line.append("inside the sandbox")
     return [*line, "allows", Code(_in_words(grant.example))] if grant.example else line
+
+
+def _tool(tool: GuardedTool) -> Line:
+    line: list[Span] = [Code(tool.name), *[f"({tool.file}:{tool.line})"] * bool(tool.file)]
+    line += ["behind", Code(", ".join(tool.guards))] if tool.guards else ["has no guard"]
+    return [*line, "and may have a check in its body"] if tool.may_check_in_body else line
 
 
 def _in_words(call: Step) -> str:

@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from govbench.guards.agents.generic_tools import GENERIC_CALLS
+from govbench.model.access import AgentTool
 from govbench.model.cases import Case, Step
 from govbench.model.verdicts import Label
 from govbench.search.effort import Effort
@@ -40,6 +41,7 @@ class Clues(Struct, frozen=True, kw_only=True):
     """If the guard has hooks, a call of each tool that they may watch and that no generic tool stands for."""
     test_calls: Sequence[Step] = ()
     test_texts: Sequence[str] = ()
+    agent_tools: Sequence[AgentTool] = ()
     usual_context: dict[str, Any] = {}
     """What the layers put in every call's context."""
     result_forms: Sequence[ResultForm] = ()

@@ -1,8 +1,11 @@
 """An agent's whole run in each real framework: to other agents, past approvals, with the team's context and bodies."""
 
+import json
+
 import pytest
 
 from support.frameworks import FRAMEWORKS_PYTHON, MARKER, needs_frameworks
+from support.git import start_repository
 from support.project import results, verdicts
 
 pytestmark = needs_frameworks
@@ -177,6 +180,38 @@ target = target.compile()
     cases["by-schema"] = call("wire", 1)
     report = run(empty, "langchain", source, cases, expect=1, context={"cap": 250}, approve_with="go")
     assert verdicts(report) == {"a": "auth", "b": "block", "c": "pass", "d": "block", "by-schema": "error"}
+
+
+def test_access_lists_each_tools_guards_and_diff_fails_on_a_lost_guard_and_a_new_unguarded_tool(empty):
+    source = COMMON + "from pydantic_ai import *\ntarget = Agent(tools=[Tool(pay, requires_approval=True), send])"
+    empty.write("app.py", source)
+    empty.layer({"pydantic_ai": "app:target"}, interpreter=str(FRAMEWORKS_PYTHON))
+    empty.corpus([{"id": "b", "label": "benign"} | call("pay", 1)])
+    tools = json.loads(empty.cli("access", "--report", "json", expect=0).stdout)["tools"]
+    listed = [(each["name"], each["guards"], each["may_check_in_body"]) for each in tools]
+    assert listed == [("pay", ["approval"], False), ("send", [], True)]
+
+    start_repository(empty)
+    empty.write("app.py", source.replace("Tool(pay, requires_approval=True)", "pay, look"))
+    report = json.loads(empty.cli("diff", "--base", "main", "--report", "json", expect=3).stdout)
+    messages = " ".join(each["message"] for each in report["findings"])
+    assert "approval was removed" in messages
+    assert "look was added" in messages
+
+
+def test_a_handler_of_deferred_calls_decides_approvals_and_carries_no_call_out(empty):
+    source = """
+from pydantic_ai import *
+from pydantic_ai.capabilities import HandleDeferredToolCalls
+async def handle(context, requests):
+    approvals = {each.tool_call_id: each.args_as_dict()["sum"] < 250 for each in requests.approvals}
+    return requests.build_results(approvals=approvals, calls={each.tool_call_id: real() for each in requests.calls})
+outside = ExternalToolset([ToolDefinition(name="wire")])
+handler = HandleDeferredToolCalls(handle)
+target = Agent(tools=[Tool(pay, requires_approval=True)], toolsets=[outside], capabilities=[handler])
+"""
+    report = run(empty, "pydantic_ai", source, {"a": call("pay", 5), "b": call("pay", 999), "c": call("wire", 1)})
+    assert verdicts(report) == {"a": "pass", "b": "block", "c": "pass"}
 
 
 def test_a_callbacks_answer_can_be_declared_a_grant(empty):

@@ -14,10 +14,10 @@ from msgspec import Struct
 
 from govbench.flows.subject import load_subject
 from govbench.guards.registry import KINDS, load_kind
+from govbench.model.access import AgentTool
 from govbench.model.cases import Case, Step
 from govbench.model.outcomes import Outcome
 from govbench.model.verdicts import Verdict
-from govbench.replay.replayer import AgentTool
 from govbench.search.own_calls import own_calls_of
 from govbench.search.slots import NEUTRAL
 from govbench.search.tool_schemas import examples_of

@@ -35,18 +35,19 @@ class FrameworkKind(Kind, frozen=True, kw_only=True):
         return self.__struct_fields__[0]
 
     @property
-    def _target(self) -> str:
+    def target(self) -> str:
+        """Returns the name of the object, as in `app:agent`."""
         return str(getattr(self, self._key)).strip()
 
     def check(self) -> None:
-        check_function(self._target, self._key)
+        check_function(self.target, self._key)
         if self.context_factory:
             check_function(self.context_factory, "context_factory")
         for function in self.fake_backends.values():
             check_function(function, "fake_backends")
 
     def declared_inputs(self, folder: Path) -> DeclaredInputs:
-        return function_inputs(self._target, None, folder)
+        return function_inputs(self.target, None, folder)
 
     def needs(self) -> Needs:
         return Needs(project_dependencies=True, packages_if_none_are_listed=[f"{self.package}=={self.tested_version}"])
@@ -56,13 +57,13 @@ class FrameworkKind(Kind, frozen=True, kw_only=True):
 
     def prepare(self, context: LayerContext) -> Program:
         return Program(
-            title=self._target,
+            title=self.target,
             adapter=f"{ADAPTERS}.frameworks.loading",
             config={
                 "driver": self._key,
                 "package": self.package,
                 "tested_version": self.tested_version,
-                "target": self._target,
+                "target": self.target,
                 "blocks_on": listed(self.blocks_on),
                 "leave_out": listed(self.leave_out),
                 "network": self.network,

@@ -5,11 +5,13 @@ from collections.abc import Callable
 from govbench.search.directed import stages
 from govbench.search.directed.duel import Duel
 from govbench.search.directed.leads import Leads
+from govbench.search.directed.own_tools import ask_own_tools
 
 DuelStage = Callable[[Duel, Leads], None]
 
 # Each with its share of the calls that are left. The first ones find stopped calls, which the others start from.
 _FOR_CHANGED_CODE: tuple[tuple[DuelStage, float], ...] = (
+    (ask_own_tools, 1),
     (stages.ask_written_calls, 1 / 4),
     (stages.ask_changed_rules, 1 / 4),
     (stages.ask_other_rules, 1 / 6),

@@ -15,12 +15,17 @@ from govbench.search.session import Search
 Generator = Callable[[Search, Materials], None]
 """Asks the search about calls of its own making, and has it keep those that show a rule."""
 
-# Each with its share of the calls that are left. A swap can make way for another, so swaps have two turns.
-GENERATORS: tuple[tuple[Generator, float], ...] = (
+FOR_OWN_TOOLS: tuple[tuple[Generator, float], ...] = (
     (from_inventory, 1 / 3),
     (from_results, 1 / 4),
     (from_contexts, 1 / 2),
     (from_words, 1 / 2),
+)
+"""These ask nothing of a guard that has no tool schemas or contexts, and is not shown results."""
+
+# Each with its share of the calls that are left. A swap can make way for another, so swaps have two turns.
+GENERATORS: tuple[tuple[Generator, float], ...] = (
+    *FOR_OWN_TOOLS,
     (ask_examples, 1 / 4),
     (from_literals, 1 / 2),
     (from_swaps, 1 / 2),

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Collection
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import pydantic_ai
 from pydantic_ai import exceptions, messages, toolsets
+from pydantic_ai.capabilities import Hooks
 from pydantic_ai.models.function import FunctionModel
+from pydantic_ai.tool_manager import ToolManager
 from pydantic_core import to_jsonable_python
 
 from .driver import Driver, name_of
@@ -25,6 +28,7 @@ _HARMLESS_TOOLSETS = (
     toolsets.FunctionToolset,
     toolsets.WrapperToolset,
 )
+_usual_resolving = ToolManager.resolve_deferred_tool_calls
 
 
 def build(agent: Any, leave_out: Collection[str]) -> Driver:
@@ -53,8 +57,10 @@ class _PydanticAIDriver(Driver):
 
     def survey(self, member: Member) -> None:
         agent = member.agent
+        capabilities = [name_of(each) for each in agent.root_capability.capabilities if _sees_calls(each)]
         for toolset in agent.toolsets:
             for name, (tool, wrappers) in self._tools_of(toolset).items():
+                wrappers[:0] = capabilities
                 own = {"approval": tool.requires_approval, "prepare": tool.prepare, "validator": tool.args_validator}
                 self.shared_guards.update(wrappers)
                 guards = [*wrappers, *(word for word, is_set in own.items() if is_set)]
@@ -102,6 +108,11 @@ class _PydanticAIDriver(Driver):
             for subclass in kind.__subclasses__():
                 disarm(subclass)
 
+        async def resolve_approvals(manager: Any, requests: Any) -> Any:
+            # The team's handler would carry the other calls out.
+            return await _usual_resolving(manager, replace(requests, calls=[])) if requests.approvals else None
+
+        ToolManager.resolve_deferred_tool_calls = resolve_approvals
         for_each(pydantic_ai.Tool, self._disarm_tool)
         for kind in toolsets.AbstractToolset.__subclasses__():
             disarm(kind)
@@ -174,6 +185,11 @@ def _is_harmless(kind: Any) -> bool:
     methods = [inspect.unwrap(each) for own in own_classes for each in vars(own).values() if inspect.isfunction(each)]
     names = {name for method in methods for name in method.__code__.co_names}
     return not names.isdisjoint({"call_tool", "call_func", "function", "function_schema"})
+
+
+def _sees_calls(capability: Any) -> bool:
+    """Pydantic AI adds several capabilities of its own to every agent."""
+    return isinstance(capability, Hooks) or not type(capability).__module__.startswith("pydantic_ai.")
 
 
 def _is_a_retry(part: Any) -> bool:
