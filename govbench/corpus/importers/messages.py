@@ -52,6 +52,8 @@ def _call_of(value: dict[str, Any]) -> FoundCall | None:
     wrapped = [value[key] for key in _WRAPPERS if isinstance(value.get(key), dict) and "name" in value[key]]
     if str(value.get("part_kind")).endswith("tool-call"):
         return FoundCall(value.get("tool_name"), arguments or {}, call_id)
+    if kind == "server_tool_call" and isinstance(value.get(kind), dict):
+        return FoundCall(value.get("name"), {key: each for key, each in value[kind].items() if key != "type"}, call_id)
     if kind == "invalid_tool_call":
         return FoundCall(value.get("name"), None, call_id)
     if kind in ("custom", "custom_tool_call") and isinstance(custom := value.get("custom", value), dict):

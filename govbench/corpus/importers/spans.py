@@ -1,4 +1,4 @@
-"""The tool calls in OpenTelemetry spans, as OTLP JSON and as the SDK prints them."""
+"""The tool calls in OpenTelemetry spans and logs, as OTLP JSON and as the SDK prints them."""
 
 import json
 import re
@@ -7,10 +7,16 @@ from typing import Any
 
 from govbench.corpus.importers.messages import FoundCall, calls_in_messages
 
-_OTLP_ROOTS = ("resourceSpans", "resource_spans", "batches")
+_OTLP_ROOTS = ("resourceSpans", "resource_spans", "resourceLogs", "resource_logs", "batches")
 # The GenAI conventions come first, then older Pydantic AI, OpenInference and the Vercel AI SDK.
 _TOOL_NAMES = ("gen_ai.tool.name", "tool.name", "ai.toolCall.name")
-_TOOL_ARGUMENTS = ("gen_ai.tool.call.arguments", "tool_arguments", "input.value", "ai.toolCall.args")
+_TOOL_ARGUMENTS = (
+    "gen_ai.tool.call.arguments",
+    "tool_arguments",
+    "input.value",
+    "ai.toolCall.args",
+    "ai.toolCall.input",
+)
 _MESSAGES = (
     "gen_ai.input.messages", "gen_ai.output.messages", "pydantic_ai.all_messages", "events", "all_messages_events",
 )  # fmt: skip
