@@ -22,6 +22,9 @@ from govbench.model.verdicts import Verdict
 from govbench.store.records import FORMAT, encode_records, parse_records
 from govbench.store.tokens import break_tokens, rejoin_tokens, whole_credentials
 
+_WITH_CONTEXTS_AND_RESULTS = 2
+"""The format of a file that needs it. Any other is still written so that an earlier govbench reads it."""
+
 
 class _SnapshotHeader(Struct, forbid_unknown_fields=True, omit_defaults=True):
     format: int
@@ -62,7 +65,9 @@ def stored_parts(call: Step) -> list[Any]:
 def encode_snapshot(snapshot: Snapshot) -> bytes:
     """Returns the bytes of the snapshot's file. Equal snapshots give equal bytes."""
     choice = snapshot.choice
-    header = _SnapshotHeader(FORMAT, "snapshot", choice.sources, choice.tools, choice.tests, snapshot.effort)
+    needs_more = any(pin.call.extras() for pin in snapshot.pins)
+    version = _WITH_CONTEXTS_AND_RESULTS if needs_more else FORMAT
+    header = _SnapshotHeader(version, "snapshot", choice.sources, choice.tools, choice.tests, snapshot.effort)
     lines: list[Struct] = []
     pins_by_file = defaultdict(list)
     for pin in sorted(snapshot.pins, key=lambda pin: (pin.rule.key, pin.id)):
@@ -82,7 +87,7 @@ def read_snapshot(path: Path, restart_command: str) -> Snapshot | None:
 
 def parse_snapshot(text: str, name: str, restart_command: str = "") -> Snapshot:
     """Parses a snapshot's text. Errors call the file `name`, and give the line."""
-    return parse_records(iter([(1, text)]), _snapshot_of, name, "snapshot", restart_command)
+    return parse_records(iter([(1, text)]), _snapshot_of, name, "snapshot", restart_command, _WITH_CONTEXTS_AND_RESULTS)
 
 
 def _snapshot_of(header_line: str, lines: Iterator[str], acceptances: Sequence[Acceptance]) -> Snapshot:

@@ -159,7 +159,7 @@ def test_a_damaged_snapshot_is_an_error_at_its_line_and_the_base_mends_a_conflic
         (sound + '{"tool": 1}\n', f":{sound.count(chr(10)) + 1}: the snapshot is damaged"),
         (sound.partition("\n")[0], "it pins no call"),
         ("", "it is empty"),
-        (sound.replace('"format":1', '"format":2'), "Upgrade govbench"),
+        (sound.replace('"format":1', '"format":9'), "Upgrade govbench"),
         (f"<<<<<<< ours\n{sound}", "govbench snapshot --base main"),
     ]:
         snapshot_file(branch).write_text(damaged)

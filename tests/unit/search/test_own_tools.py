@@ -89,7 +89,7 @@ def test_one_case_with_a_context_is_enough_to_pin_each_rule(pins, old, new):
 
 
 def test_a_snapshot_with_contexts_and_results_opens_whole():
-    text = (ROOT / "examples/shop/govbench.snapshot.jsonl").read_text()
+    text = (ROOT / "tests/fixtures/format-2-snapshot/govbench.snapshot.jsonl").read_text()
     snapshot = parse_snapshot(text, "snapshot")
     assert {pin.call.stage for pin in snapshot.pins} == {"call", "result"}
     assert all(pin.call.context for pin in snapshot.pins)
