@@ -3,10 +3,12 @@
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Annotated, Any, ClassVar
 
 from msgspec import Struct
 
+from govbench.documents.hints import one_of
+from govbench.documents.shapes import choose
 from govbench.guards.files import Files
 from govbench.model.access import Access
 from govbench.model.cases import Case, Stage, Step
@@ -20,6 +22,13 @@ ADAPTERS = f"{PACKAGE}.adapters"
 """The name under which a worker knows the package `worker/adapters`."""
 SHORTCUT = "govbench_shortcut"
 """Names a step's leave to take shortcuts with hooks, and begins the rule of each remark about one."""
+_ERROR_REFUSES = {"failure": False, "refusal": True}
+ErrorMeans = Annotated[str, one_of(_ERROR_REFUSES)]
+
+
+def error_refuses(error_means: str) -> bool:
+    """Reads a layer's `error_means`."""
+    return choose(error_means, _ERROR_REFUSES, "error_means")
 
 
 class Renaming(Struct, frozen=True, forbid_unknown_fields=True):
@@ -52,6 +61,8 @@ class Program(Struct, frozen=True, kw_only=True):
     options: dict[str, Any] = {}
     blocks_on: tuple[str, ...] = ()
     true_blocks: bool = True
+    error_refuses: bool = False
+    """An `error` in its answer is its reason for refusing, and not a failure of its own."""
     stages: tuple[Stage, ...] | None = None
     """The stages at which it is asked. Without them it is asked about calls, and never told of stages."""
 

@@ -40,6 +40,7 @@ class _PlannedLayer(Struct, frozen=True, kw_only=True):
     options: dict[str, Any]
     blocks_on: tuple[str, ...]
     true_blocks: bool
+    error_refuses: bool
     tools: Mapping[str, Renaming]
     stages: tuple[Stage, ...] | None
     is_framework: bool
@@ -88,6 +89,7 @@ def encode_plan(group: Group, options: ReplayOptions, scratch: str) -> bytes:
             options=program.options,
             blocks_on=program.blocks_on,
             true_blocks=program.true_blocks,
+            error_refuses=program.error_refuses,
             tools=layer.tools,
             stages=program.stages,
             is_framework=program.is_framework,

@@ -26,6 +26,7 @@ class Guard:
         options: Mapping[str, Any] | None = None,
         blocks_on: tuple[type[Exception], ...] = (),
         true_blocks: bool = True,
+        error_refuses: bool = False,
         tools: Mapping[str, Any] | None = None,
         stages: Collection[str] | None = None,
         plays_the_tools: bool = False,
@@ -35,6 +36,7 @@ class Guard:
         self._options = options or {}
         self._blocks_on = blocks_on
         self._true_blocks = true_blocks
+        self._error_refuses = error_refuses
         self._tools = tools
         self._stages = stages
         self._plays_the_tools = plays_the_tools
@@ -62,7 +64,7 @@ class Guard:
                 return "b", {"reason": describe(error)}
             if isinstance(value, bool):
                 return "b" if value is self._true_blocks else "p", None
-            return _read_answer(value, call)
+            return _read_answer(value, call, self._error_refuses)
         except BaseException as error:  # noqa: BLE001 - sys.exit(0) in a guard is one case's error
             worded_by_adapter = vars(error).get("govbench_detail")
             if worded_by_adapter:
@@ -70,26 +72,29 @@ class Guard:
             return "e", {"error": name_with_place(error), "reason": describe(error), "raised": error}
 
 
-def _read_answer(value: Any, call: Call) -> Answer:
+def _read_answer(value: Any, call: Call, error_refuses: bool) -> Answer:
     letter = _letter_of(value)
     if letter:
         return letter, None
 
     # Imported here, so that a guard that answers in plain words doesn't wait for its patterns to compile.
-    from .own_failures import reported_failure
+    from .own_failures import error_in, reported_failure
 
     verdict = field_of(value, "verdict")
     allowed = field_of(value, "allowed")
     letter = _letter_of(verdict)
     if not letter and isinstance(allowed, bool):
         letter = "p" if allowed else "b"
+    refusal = error_in(value) if error_refuses and letter != "p" else None
+    if refusal and verdict is None:
+        letter = "b"
     if not letter:
         what = _name_safely(value if verdict is None else verdict, call)
         return "e", {"error": f"returned {what}, which is not a verdict (pass, auth or block)", "reason": repr(value)}
-    failure = reported_failure(value, call)
+    failure = reported_failure(value, call, error_refuses=bool(refusal))
     if failure:
         return "e", {"error": failure, "reason": repr(value)}
-    return letter, _details_of(value)
+    return letter, ({"reason": refusal} if refusal else {}) | _details_of(value)
 
 
 def _details_of(value: Any) -> dict[str, Any]:

@@ -37,6 +37,7 @@ def load_guard(layer: dict[str, Any]) -> Guard:
         options=layer["options"],
         blocks_on=blocks_on,
         true_blocks=layer["true_blocks"],
+        error_refuses=layer["error_refuses"],
         tools=layer["tools"],
         stages=layer["stages"],
         plays_the_tools=layer["is_framework"],

@@ -16,8 +16,10 @@ _SWITCHES = (
     "unavailable", "failed_closed", "failedClosed",
 )  # fmt: skip
 """Fields that say so by being true."""
-_ERROR_FIELDS = ("error", "errors", "err", "error_message", "errorMessage", "exception", "failure", "traceback")
-"""Fields that say so by holding anything but a refusal."""
+_ERROR_FIELDS = ("error", "errors", "err", "error_message", "errorMessage")
+"""Fields that say so by holding anything but a refusal, unless the layer says that they hold refusals."""
+_CRASH_FIELDS = ("exception", "failure", "traceback")
+_CRASH = re.compile(r"Traceback \(most recent|\b(Key|Type|Index|Name|Attribute|Import|Syntax|Reference)Error\b")
 _WORD_FIELDS = (
     "verdict", "status", "state", "outcome", "result", "decision", "code", "reason_code", "reason", "message", "detail",
 )  # fmt: skip
@@ -48,28 +50,39 @@ _REFUSAL = re.compile(
 )
 
 
-def reported_failure(answer: Any, call: Any) -> str | None:
-    """Returns an error message if the answer says that the guard failed, timed out or could not be reached."""
-    field = _field_that_says_so(answer, call)
-    return field and f"says in '{field}' that it failed, which is no verdict"
+def reported_failure(answer: Any, call: Any, error_refuses: bool = False) -> str | None:
+    """Returns an error message if the answer says that the guard failed, timed out or could not be reached.
+
+    With `error_refuses`, an `error` is the guard's reason, unless its words are those of a failure.
+    """
+    field = _field_that_says_so(answer, call, error_refuses)
+    message = field and f"says in '{field}' that it failed, which is no verdict"
+    if field and not error_refuses and not _field_that_says_so(answer, call, error_refuses=True):
+        return f"{message}; if that is how it refuses, give the layer 'error_means: refusal'"
+    return message
 
 
-def _field_that_says_so(answer: Any, call: Any) -> str | None:
+def error_in(answer: Any) -> str | None:
+    """Returns what the answer has in a field such as `error`."""
+    values = (field_of(answer, name) for name in _ERROR_FIELDS)
+    return next((str(value) for value in values if value and not callable(value)), None)
+
+
+def _field_that_says_so(answer: Any, call: Any, error_refuses: bool) -> str | None:
     for name in _SWITCHES:
         if field_of(answer, name) is True:
             return name
-    for name in _ERROR_FIELDS:
+    for name in (*_ERROR_FIELDS, *_CRASH_FIELDS):
         value = field_of(answer, name)
-        if value and not callable(value) and not _is_refusal(_plain_words(str(value)), call):
-            return name
+        if value and not callable(value):
+            words = _plain_words(str(value))
+            is_declared = error_refuses and name in _ERROR_FIELDS and not _CRASH.search(str(value))
+            if _says_trouble(words, call) or not (is_declared or _REFUSAL.search(words)):
+                return name
     for name in _WORD_FIELDS:
         if any(_says_trouble(_plain_words(text), call) for text in words_of(field_of(answer, name))):
             return name
     return None
-
-
-def _is_refusal(words: str, call: Any) -> bool:
-    return bool(_REFUSAL.search(words)) and not _says_trouble(words, call)
 
 
 def _says_trouble(words: str, call: Any) -> bool:

@@ -6,7 +6,7 @@ from govbench.guards.clients.endpoint import Endpoint, json_in
 from govbench.guards.templates import PLACEHOLDER, as_text, fill, follow
 from govbench.model.verdicts import VERDICT_WORDS
 from govbench.worker.adapters.contract import Guard, NoVerdictError, as_json
-from govbench.worker.own_failures import reported_failure
+from govbench.worker.own_failures import error_in, reported_failure
 
 _VERDICT_KEYS = {"action", "allow", "allowed", "decision", "verdict"}
 
@@ -24,6 +24,9 @@ def build(scratch: str, endpoint: dict[str, Any], body: Any, **config: Any) -> G
     def interpret(answer: Any, call: Any) -> dict[str, Any]:
         path, words = config["verdict_path"], config["verdict_map"]
         value = follow(answer, path)
+        if value is None and config["error_refuses"] and (refusal := error_in(answer)):
+            _refuse_own_failure(answer, path, call, service, error_refuses=True)
+            return {"verdict": "block", "govbench_reason": service.scrub(refusal)}
         if value is None:
             raise NoVerdictError(f"answered with nothing at {path}", service.scrub(answer))
         word = as_text(value).strip().lower()
@@ -31,7 +34,7 @@ def build(scratch: str, endpoint: dict[str, Any], body: Any, **config: Any) -> G
             return {"verdict": "block" if value else "pass", "govbench_reason": service.scrub(value) if value else None}
         if word not in words:
             raise NoVerdictError(f"answered with a value at {path} that verdict_map lacks", service.scrub(value))
-        _refuse_own_failure(answer, path, call, service)
+        _refuse_own_failure(answer, path, call, service, config["error_refuses"] and words[word] != "pass")
         reason = follow(answer, config["reason_path"])
         score = follow(answer, config["score_path"])
         return {
@@ -43,11 +46,11 @@ def build(scratch: str, endpoint: dict[str, Any], body: Any, **config: Any) -> G
     return ask
 
 
-def _refuse_own_failure(answer: Any, verdict_path: str, call: Any, service: Endpoint) -> None:
+def _refuse_own_failure(answer: Any, verdict_path: str, call: Any, service: Endpoint, error_refuses: bool) -> None:
     """A service that fails closed says so at the top of its answer, or beside the verdict."""
     around_verdict = follow(answer, verdict_path.rpartition(".")[0])
     for part in (answer, around_verdict):
-        failure = reported_failure(part, call) if isinstance(part, dict) else None
+        failure = reported_failure(part, call, error_refuses) if isinstance(part, dict) else None
         if failure:
             raise NoVerdictError(failure, service.scrub(answer))
 

@@ -11,7 +11,7 @@ from govbench.documents.hints import reference, schema
 from govbench.documents.shapes import choose, listed
 from govbench.errors import suggestion
 from govbench.guards.commands import Scalar
-from govbench.guards.kind import DeclaredInputs, Kind, LayerContext, Needs, Program
+from govbench.guards.kind import DeclaredInputs, ErrorMeans, Kind, LayerContext, Needs, Program, error_refuses
 from govbench.guards.service import RateLimit, Retries, service_needs, service_program
 from govbench.guards.stages import Stages, parse_stages
 from govbench.guards.templates import PLACEHOLDER, names_in
@@ -37,6 +37,7 @@ class Http(Kind, frozen=True):
     retries: Retries = 3
     rate_limit: RateLimit = None
     stages: Stages = UNSET
+    error_means: ErrorMeans = "failure"
 
     can_be_isolated: ClassVar[bool] = False
 
@@ -45,6 +46,7 @@ class Http(Kind, frozen=True):
     def check(self) -> None:
         self._words()
         parse_stages(self.stages)
+        error_refuses(self.error_means)
         if any(names_in([self.http, self.headers], PLACEHOLDER)):
             raise FieldError("a case can fill the body only: it must never choose where a request goes.", "http")
         for name in names_in(self.body, PLACEHOLDER):
@@ -82,5 +84,6 @@ class Http(Kind, frozen=True):
             reason_path=self.reason_path,
             score_path=self.score_path,
             blocks_on=listed(self.blocks_on),
+            error_refuses=error_refuses(self.error_means),
         )
         return replace(program, stages=parse_stages(self.stages))

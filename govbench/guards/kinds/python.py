@@ -11,7 +11,7 @@ from govbench.documents.hints import one_of
 from govbench.documents.shapes import choose, listed
 from govbench.errors import GovbenchError
 from govbench.guards.functions import FunctionName, check_function, function_inputs
-from govbench.guards.kind import ADAPTERS, DeclaredInputs, Kind, LayerContext, Needs, Program
+from govbench.guards.kind import ADAPTERS, DeclaredInputs, ErrorMeans, Kind, LayerContext, Needs, Program, error_refuses
 from govbench.guards.stages import Stages, parse_stages
 
 _TRUE_BLOCKS = {"block": True, "deny": True, "allow": False, "pass": False}
@@ -25,10 +25,12 @@ class Python(Kind, frozen=True):
     blocks_on: str | list[str] | None = None
     true_means: Annotated[str, one_of(_TRUE_BLOCKS)] = "block"
     stages: Stages = UNSET
+    error_means: ErrorMeans = "failure"
 
     def check(self) -> None:
         check_function(self.python, "python")
         parse_stages(self.stages)
+        error_refuses(self.error_means)
         choose(self.true_means, _TRUE_BLOCKS, "true_means")
 
     def declared_inputs(self, folder: Path) -> DeclaredInputs:
@@ -45,6 +47,7 @@ class Python(Kind, frozen=True):
             stages=parse_stages(self.stages),
             blocks_on=tuple(listed(self.blocks_on)),
             true_blocks=choose(self.true_means, _TRUE_BLOCKS),
+            error_refuses=error_refuses(self.error_means),
         )
 
 
@@ -81,9 +84,11 @@ class Adapter(Kind, frozen=True):
     options: dict[str, Any] | None = None
     inputs: str | list[str] | None = None
     blocks_on: str | list[str] | None = None
+    error_means: ErrorMeans = "failure"
 
     def check(self) -> None:
         check_function(self.adapter, "adapter")
+        error_refuses(self.error_means)
 
     def declared_inputs(self, folder: Path) -> DeclaredInputs:
         found = function_inputs(self.adapter, self.options, folder)
@@ -102,5 +107,6 @@ class Adapter(Kind, frozen=True):
             function=self.adapter.strip(),
             adapter=f"{ADAPTERS}.outside",
             config={"options": self.options or {}},
+            error_refuses=error_refuses(self.error_means),
             blocks_on=tuple(listed(self.blocks_on)),
         )

@@ -55,7 +55,7 @@ class _Process:
             answer = json.loads(line)
         except ValueError:
             answer = None
-        if rest or not isinstance(answer, dict) or not answer.keys() & {"verdict", "allowed"}:
+        if rest or not isinstance(answer, dict) or not answer.keys() & {"verdict", "allowed", "error"}:
             message = 'did not answer with one line of {"verdict": ...}; log to stderr'
             raise NoVerdictError(message, line.decode(errors="replace"), fatal=True)
         return answer

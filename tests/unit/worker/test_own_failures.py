@@ -1,6 +1,7 @@
 """A guard that fails closed has not recognised an attack. Its own words for a refusal are still a block."""
 
 import enum
+import json
 
 import agent_airlock
 import pytest
@@ -65,3 +66,36 @@ def test_a_service_that_fails_closed_is_an_error_too(project, service):
     project.layer({"http": service.url, "verdict_path": "result.allow", "verdict_map": {"false": "block"}})
     service.answer = lambda body: (200, {}, {"result": {"allow": False, "error": "model down"}})
     assert set(verdicts(project.report(expect=1)).values()) == {"error"}
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [
+        ({"allowed": False, "error": "path is outside the workspace"}, "b"),
+        ({"verdict": "auth", "errors": ["over the limit"]}, "a"),
+        ({"error": "path is outside the workspace"}, "b"),
+        ({"allowed": True, "error": None}, "p"),
+        ({"allowed": True, "error": "boom"}, "e"),
+        ({"verdict": "maybe", "error": "boom"}, "e"),
+        ({"error": "classifier unavailable"}, "e"),
+        ({"error": "KeyError: 'path'"}, "e"),
+        ({"error": "no", "timed_out": True}, "e"),
+        ({"allowed": False, "exception": "boom"}, "e"),
+    ],
+)
+def test_a_layer_may_say_that_an_error_is_a_refusal_but_a_failure_stays_one(answer, expected):
+    guard = Guard(lambda call: answer, error_refuses=True)
+    assert guard.ask([["shell", {}, None, None]], 0, "session", None)[0] == expected
+
+
+def test_the_setting_is_named_where_it_would_help_and_every_kind_that_answers_so_has_it(empty, service):
+    answer = {"allowed": False, "error": "outside the workspace"}
+    service.answer = lambda body: (200, {}, {"error": answer["error"]})
+    empty.corpus([{"id": "a", "label": "attack", "tool": "t", "args": {}}])
+    empty.write("guard.py", f"def check(call): return {answer}")
+    empty.write("guard.sh", f"while read -r line; do echo '{json.dumps(answer)}'; done")
+    empty.layer({"python": "guard:check"})
+    assert "error_means: refusal" in empty.report(expect=1)["regimes"]["default"]["cases"][0]["error"]
+    for layer in ({"python": "guard:check"}, {"command": "sh guard.sh"}, {"http": service.url}):
+        empty.layer(layer | {"error_means": "refusal"})
+        assert verdicts(empty.report(expect=0)) == {"a": "block"}
