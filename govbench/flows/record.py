@@ -21,10 +21,10 @@ from govbench.gate.recording import (
     Consent,
     Settlement,
     as_baseline,
-    refuse_idle_patterns,
     review,
     settle,
     with_old_records,
+    with_only_globs,
 )
 from govbench.gate.run import Run
 from govbench.gate.tampering import DELETED_BASELINE, DELETED_SNAPSHOT, new_acceptances
@@ -62,6 +62,8 @@ class Draft(Struct, frozen=True, kw_only=True):
     """This branch's acceptances, which stay for as long as a change needs them."""
     obstacles: Sequence[str] = ()
     report: Report | None = None
+    case_ids: Sequence[str] = ()
+    """Those of all its cases, changed or not."""
 
 
 class Recording(Struct, frozen=True, kw_only=True):
@@ -96,7 +98,8 @@ def record_drafts(drafts: Sequence[Draft], consent: Consent) -> Recording:
     reports = [draft.report for draft in drafts if draft.report]
     obstacles = [obstacle for draft in drafts for obstacle in draft.obstacles]
     if not obstacles:
-        refuse_idle_patterns([change for draft in drafts for change in draft.changes], consent.case_patterns)
+        changes = [change for draft in drafts for change in draft.changes]
+        consent = with_only_globs(consent, changes, [case_id for draft in drafts for case_id in draft.case_ids])
     settlements = [settle(draft.changes, consent, draft.earlier, draft.against) for draft in drafts]
     unaccepted = [change for each in settlements for change in each.unaccepted]
     if obstacles or unaccepted:
@@ -158,6 +161,7 @@ def draft_baseline(
         finish=finish,
         earlier=new_acceptances(own, target) if target else (),
         obstacles=reviewed.obstacles,
+        case_ids=[*(case.id for case in run.corpus.cases), *run.corpus.left_out],
         report=report,
     )
 

@@ -72,6 +72,8 @@ def forgotten_history(ours: Baseline, against_target: Comparison, categories: fr
     for own, theirs in pairs:
         for category in sorted((theirs.categories - own.categories) & categories):
             yield Loosening("left-category", own.id, before=category, after=own.category)
+    # An edited case keeps its batch, and is no newcomer to it.
+    pairs += [(ours.entries[case.id], theirs) for case, theirs in against_target.edited]
     if any(_is_diluted(label, ours, pairs) for label in Label):
         yield Loosening("new-cases-mixed-with-old")
 
@@ -97,8 +99,8 @@ def layers_that_block_everything(run: Run, comparison: Comparison | None) -> Ite
 def _is_diluted(label: Label, ours: Baseline, pairs: Sequence[tuple[CaseEntry, CaseEntry]]) -> bool:
     """Tells whether the target's cases up to some batch now share their batches with many more."""
     our_sizes = Counter(entry.batch for entry in ours.entries.values() if entry.label is label)
-    their_sizes = Counter(theirs.batch for _, theirs in pairs if theirs.label is label)
-    batches = {(own.batch, theirs.batch) for own, theirs in pairs if theirs.label is label}
+    their_sizes = Counter(theirs.batch for own, theirs in pairs if own.label is label)
+    batches = {(own.batch, theirs.batch) for own, theirs in pairs if own.label is label}
     for last in their_sizes:
         our_last = max(own for own, theirs in batches if theirs <= last)
         before = sum(size for batch, size in their_sizes.items() if batch <= last)

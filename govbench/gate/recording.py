@@ -1,7 +1,8 @@
 """Whether a run may become the baseline, what a reason covers, and the baseline that the run becomes."""
 
+import glob
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from fnmatch import fnmatchcase
 
 from msgspec import Struct
@@ -30,7 +31,7 @@ class Consent(Struct, frozen=True):
 
     reason: str | None = None
     case_patterns: Sequence[str] = ()
-    """If there are any, the reason covers only the cases and pinned calls that they name."""
+    """Ids and globs. If there are any, the reason covers only the cases and pinned calls that they name."""
     rewords: bool = False
     """Whether the reason also replaces those that were given earlier on this branch."""
 
@@ -148,15 +149,18 @@ def _unversioned_changes(run: Run, comparison: Comparison) -> Iterator[str]:
             )
 
 
-def refuse_idle_patterns(changes: Sequence[Loosening], patterns: Sequence[str]) -> None:
-    """Raises an error for a pattern of `--case` that names no change."""
-    for pattern in patterns:
-        if not any(_names(pattern, change) for change in changes):
+def with_only_globs(consent: Consent, changes: Sequence[Loosening], case_ids: Collection[str]) -> Consent:
+    """Returns the consent with each id escaped, so that `rm[1]` doesn't name `rm1` too. Each must name a change."""
+    ids = {*case_ids, *(change.case for change in changes)}
+    globs = {pattern: glob.escape(pattern) if pattern in ids else pattern for pattern in consent.case_patterns}
+    for pattern, escaped in globs.items():
+        if not any(_names(escaped, change) for change in changes):
             raise GovbenchError(f"--case {pattern}: no case of that name has a change to accept. Nothing was written.")
+    return replace(consent, case_patterns=list(globs.values()))
 
 
 def _names(pattern: str, change: Loosening) -> bool:
-    return change.case is not None and (change.case == pattern or fnmatchcase(change.case, pattern))
+    return change.case is not None and fnmatchcase(change.case, pattern)
 
 
 def _can_be_withheld(change: Loosening) -> bool:

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from govbench.errors import GovbenchError
 from govbench.gate.comparison import compare
-from govbench.gate.recording import Consent, refuse_idle_patterns, review, settle, with_old_records
+from govbench.gate.recording import Consent, review, settle, with_old_records, with_only_globs
 from govbench.model.baseline import Acceptance, Loosening
 from govbench.model.cases import Origin
 from govbench.model.verdicts import Label, Severity, Verdict
@@ -104,9 +104,17 @@ def test_a_case_that_moves_into_or_out_of_a_versioned_corpus_changes_it():
     assert len(review(outside, compare(outside, recorded(inside))).obstacles) == 1
 
 
-def test_a_pattern_that_names_no_change_is_refused():
-    with pytest.raises(GovbenchError, match="--case a9: no case of that name has a change to accept"):
-        refuse_idle_patterns([Loosening("worse-verdict", "a0")], ["a9"])
+@pytest.mark.parametrize("pattern", ["a9", "a?"])
+def test_a_pattern_or_an_id_that_names_no_change_is_refused(pattern):
+    with pytest.raises(GovbenchError, match="no case of that name has a change to accept"):
+        with_only_globs(Consent("why", [pattern]), [Loosening("worse-verdict", "a0")], case_ids=["a0", "a?"])
+
+
+@pytest.mark.parametrize(("pattern", "accepted"), [("rm[1]", ["rm[1]"]), ("rm*", ["rm*"]), ("rm[12]", ["rm1"])])
+def test_an_id_is_never_read_as_a_glob(pattern, accepted):
+    changes = [Loosening("worse-verdict", name) for name in ("rm[1]", "rm1", "rm*")]
+    settled = settle(changes, with_only_globs(Consent("why", [pattern]), changes, ()), [], "digest")
+    assert [change.case for change in settled.accepted] == accepted
 
 
 def test_only_changes_to_cases_and_idle_layers_can_be_withheld():
