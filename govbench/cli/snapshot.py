@@ -2,21 +2,27 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import click
+from msgspec.structs import replace
 
 from govbench.cli import completion
 from govbench.cli.accept import checked_reason, confirm, explain_refusal, with_accept_flag
 from govbench.cli.options import shared_options, source_option
 from govbench.cli.overwrites import refuse_input
 from govbench.cli.terminal import this_host
+from govbench.errors import GovbenchError
 from govbench.flows.inputs import SNAPSHOT, list_inputs
 from govbench.flows.record import record_drafts
 from govbench.flows.snapshot import DEFAULT_BUDGET_SECONDS, SnapshotRequest, draft_snapshot
+from govbench.gate.pins import binding_pins
 from govbench.gate.recording import Consent
+from govbench.model.snapshot import Pin
 from govbench.settings.merge import load_settings
 from govbench.settings.values import MAX_SECONDS, Flags, Settings
+from govbench.store.commit import default_base
 from govbench.store.target import named_target
 
 
@@ -34,7 +40,7 @@ from govbench.store.target import named_target
     show_default=True,
     help="The most time for the search.",
 )
-@click.option("--accept", "reason", metavar="REASON", help="Record that pinned calls got weaker verdicts, and why.")
+@click.option("--accept", "reason", metavar="REASON", help="Record that pinned calls got weaker or now err, and why.")
 def command(
     sources: Sequence[str],
     tools: str | None,
@@ -56,6 +62,8 @@ def command(
         tools=tools and _from_settings(tools, settings),
         tests=tests,
         budget_seconds=budget_seconds,
+        inherited=() if flags.base else _pins_of_default_branch(flags, settings),
+        has_reason=consent.reason is not None,
     )
     draft = draft_snapshot(settings, this_host(), request, named_target(flags, settings, os.environ))
     recording = record_drafts([draft], consent)
@@ -64,6 +72,15 @@ def command(
             explain_refusal(recording, "snapshot", with_accept_flag(settings.snapshot_command, flags.base))
         )
     confirm(recording, consent)
+
+
+def _pins_of_default_branch(flags: Flags, settings: Settings) -> list[Pin]:
+    """The gate will ask for them, and a file that was deleted, or was one side of a conflict, lacks some."""
+    with suppress(GovbenchError):
+        flags = replace(flags, base=default_base(os.environ, holding=settings.snapshot))
+        target = named_target(flags, settings, os.environ)
+        return binding_pins(None, target.snapshot if target else None)
+    return []
 
 
 def chosen_sources(sources: Sequence[str], settings: Settings) -> tuple[str, ...] | None:

@@ -29,5 +29,5 @@ def _drafts(settings: Settings, host: Host, target: TargetBranch | None) -> list
     if is_held_to_target or os.path.lexists(settings.baseline):
         drafts.append(draft_baseline(settings, host, target))
     if os.path.lexists(settings.snapshot) and not any(draft.obstacles for draft in drafts):
-        drafts.append(draft_snapshot(settings, host, SnapshotRequest(only_if_needed=True), target))
+        drafts.append(draft_snapshot(settings, host, SnapshotRequest(has_reason=True, only_if_needed=True), target))
     return drafts

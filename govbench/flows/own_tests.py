@@ -1,7 +1,5 @@
 """`--tests COMMAND`: running the guard's own tests, and collecting the calls that reach it."""
 
-import json
-import os
 import subprocess
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -13,14 +11,14 @@ import msgspec
 from msgspec import Struct
 
 from govbench.errors import GovbenchError
+from govbench.flows.checkout import MachinePaths
+from govbench.flows.opened_files import TAPS, noted_files, tap_variables
 from govbench.model.cases import Step
 from govbench.settings.values import Settings
 from govbench.sources.files import SourceFile
 from govbench.sources.secrets import Secrets
 from govbench.system.host import Host
-from govbench.worker import taps
 
-_TAPS = Path(taps.__file__).parent
 _TOOL_KEYS = ("tool", "tool_name", "name")
 _ARGUMENT_KEYS = ("args", "tool_input", "arguments")
 _LONGEST_CALL = 20_000
@@ -53,32 +51,34 @@ def run_tests(
     secrets: Secrets,
 ) -> Overheard:
     """Runs the command in the settings' folder. `examples` tell the tool for arguments that come without one."""
-    with TemporaryDirectory(prefix="govbench-") as scratch:
+    with TemporaryDirectory(prefix="govbench-", ignore_cleanup_errors=True) as scratch:
         folder = Path(scratch)
-        (folder / "sources").write_text("\n".join(str(file.path) for file in files), encoding="utf-8")
-        failure = _run(command, folder, settings, host, seconds)
+        failure = _run(command, folder, files, settings, host, seconds)
         found = [item for arguments in _records_in(folder) for item in _interpret(arguments, examples)]
-        names = {line for file in folder.glob("*.opened") for line in file.read_bytes().splitlines()}
-    found = [item for item in found if _sort_key(item)]
+        opened = noted_files(folder, "opened")
+    paths = MachinePaths(settings.folder, host, files)
+    # A test's temporary files are gone, and had other names in each run.
+    found = [
+        paths.without_them(item) for item in found if _sort_key(item) and folder.name.encode() not in _sort_key(item)
+    ]
     if not found:
         cause = f"it {failure}" if failure else "they must call its functions, or start its script"
         raise GovbenchError(f"--tests: no call reached the guard: {cause}.")
-    safe = secrets.safe_inputs(found, [Path(os.path.realpath(os.fsdecode(name))) for name in names])
+    safe = secrets.safe_inputs(found, opened)
     calls = {_sort_key(item): item for item in safe if isinstance(item, Step)}
     texts = {item for item in safe if isinstance(item, str)}
     notice = failure and f"The command of --tests {failure}. The calls that it made are used all the same."
     return Overheard(calls=[calls[key] for key in sorted(calls)], texts=sorted(texts), notice=notice)
 
 
-def _run(command: str, folder: Path, settings: Settings, host: Host, seconds: float) -> str | None:
+def _run(
+    command: str, folder: Path, files: Sequence[SourceFile], settings: Settings, host: Host, seconds: float
+) -> str | None:
     """Returns how the command failed, if it did."""
     usual = host.guard_environment(settings.interpreter)
-    taps_variables = {
-        "GOVBENCH_TAP": str(folder),
-        "PYTHONPATH": os.pathsep.join(filter(None, [str(_TAPS), usual.get("PYTHONPATH")])),
-        "NODE_OPTIONS": f"{usual.get('NODE_OPTIONS', '')} --require {json.dumps(str(_TAPS / 'tap.cjs'))}",
-        "BASH_ENV": str(_TAPS / "tap.sh"),
-    }
+    variables = tap_variables(folder, [file.path for file in files], usual)
+    variables |= {"BASH_ENV": str(TAPS / "tap.sh"), "TMPDIR": str(folder / "tmp")}
+    (folder / "tmp").mkdir()
     log = folder / "log"
     watch = ["/bin/sh", "-c", _WATCHER, "sh", f"GOVBENCH_TAP={folder}", str(folder)]
     quiet = subprocess.DEVNULL
@@ -89,7 +89,7 @@ def _run(command: str, folder: Path, settings: Settings, host: Host, seconds: fl
             command,
             shell=True,
             cwd=settings.folder,
-            env=usual | taps_variables,
+            env=usual | variables,
             stdin=quiet,
             stdout=output,
             stderr=output,

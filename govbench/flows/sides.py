@@ -22,7 +22,7 @@ from govbench.settings.chains import DEFAULT
 from govbench.settings.layers import parse_layer
 from govbench.settings.values import Flags, Settings
 from govbench.sources.files import SourceFile
-from govbench.sources.find import Sources, find_sources
+from govbench.sources.find import Sources, find_sources, remembered_files
 from govbench.store.commit import Commit
 from govbench.store.revision import Revision, extracted
 from govbench.store.snapshot import read_snapshot
@@ -115,7 +115,7 @@ def sources_of(settings: Settings, host: Host) -> Sources:
     snapshot = None
     with suppress(GovbenchError):
         snapshot = read_snapshot(settings.snapshot, restart_command="")
-    sources = find_sources(settings, host)
+    sources = find_sources(settings, host, opened=remembered_files(snapshot, settings))
     with suppress(GovbenchError):
         chosen = (
             find_sources(settings, host, snapshot.choice.sources).files if snapshot and snapshot.choice.sources else ()

@@ -9,23 +9,26 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from govbench.errors import GovbenchError
+from govbench.flows.checkout import MachinePaths, watching_git
 from govbench.flows.derive import Derived, derive
+from govbench.flows.opened_files import watched_sources
 from govbench.flows.own_tests import run_tests
 from govbench.flows.record import Draft, NewRecord
 from govbench.flows.references import read_own_snapshot
 from govbench.flows.subject import Subject, load_subject, replay_pins
-from govbench.gate.pins import check_pins, pin_moves, pins_to_replay, without_accepted
+from govbench.gate.pins import DROPPED_PIN, ERRING_PIN, binding_pins, check_pins, pins_to_replay, retirement
 from govbench.gate.recording import Settlement, unspent
 from govbench.gate.run import Run
 from govbench.model.outcomes import Replay
 from govbench.model.snapshot import Pin, SeenFile, Snapshot, SourceChoice, SourceRule
 from govbench.model.target import TargetBranch
+from govbench.model.verdicts import STRENGTH, Verdict
 from govbench.model.wording import counted
 from govbench.search.materials import Clues
 from govbench.search.tool_schemas import read_tool_examples
 from govbench.settings.values import Settings
 from govbench.sources.files import SourceFile
-from govbench.sources.find import NO_SOURCES, find_sources
+from govbench.sources.find import NO_SOURCES
 from govbench.sources.secrets import Secrets
 from govbench.store.records import read_unless_damaged, short_digest
 from govbench.store.snapshot import encode_snapshot, stored_parts
@@ -34,6 +37,7 @@ from govbench.system.host import Host
 
 DEFAULT_BUDGET_SECONDS = 180
 _SHARE_FOR_THE_SEARCH = 0.8
+_FEW_ERRORS = 10
 
 
 class NothingToPinError(GovbenchError):
@@ -47,63 +51,139 @@ class SnapshotRequest(Struct, frozen=True, kw_only=True):
     tools: str | None = None
     tests: str | None = None
     budget_seconds: float = DEFAULT_BUDGET_SECONDS
+    inherited: Sequence[Pin] = ()
+    """Pins to keep if they still hold, though nobody has to answer for those that don't."""
+    has_reason: bool = False
     only_if_needed: bool = False
     """Whether to leave a snapshot as it is if the gate has nothing against it."""
 
 
+class _Inputs(Struct, frozen=True):
+    clues: Clues
+    secrets: Secrets
+    notices: Sequence[str]
+
+
+class _Findings(Struct, frozen=True, kw_only=True):
+    """Holds the pins that the next snapshot may have."""
+
+    earlier: Sequence[Pin]
+    derived: Derived
+    unfit: Sequence[Pin]
+    """Earlier pins that still hold, but have a secret or a path of this machine."""
+    notices: Sequence[str]
+
+
 def draft_snapshot(settings: Settings, host: Host, request: SnapshotRequest, target: TargetBranch | None) -> Draft:
-    """Replays this commit's pins and the target branch's. The search for new ones waits for the settlement."""
-    started = time.monotonic()
+    """Replays this commit's pins and the target branch's. The search for new ones waits until it is needed."""
+    deadline = time.monotonic() + request.budget_seconds * _SHARE_FOR_THE_SEARCH
     read = partial(read_own_snapshot, settings, target)
     own = read_unless_damaged(read, settings.snapshot, "snapshot") if target else read()
     targets = target.snapshot if target else None
     choice = _choice(request, own or targets)
     subject = load_subject(settings, host)
-    read_clues = cache(partial(_clues, subject, choice, host, request.budget_seconds))
+    read_inputs = cache(partial(_read_inputs, subject, choice, host, request.budget_seconds))
     if not request.only_if_needed:
-        read_clues()  # A guard without sources is refused before it starts.
-    run = _replay_earlier_pins(subject, host, own, targets)
+        read_inputs()  # A guard without sources is refused before its pins are replayed.
 
-    merged = list(targets.acceptances) if targets else []
-    unmerged = unspent(own.acceptances, merged) if own else []
-    own_moves = pin_moves(run, pins_to_replay(None, own))
-    targets_moves = without_accepted(pin_moves(run, pins_to_replay(None, targets)), unmerged)
-    losses = {(move.pin.id, move.regime): move for move in (*own_moves, *targets_moves) if move.is_weaker}
+    earlier = list({pin.id: pin for pin in (*request.inherited, *pins_to_replay(own, targets))}.values())
+    stopping = {pin.id: pin for pin in (*binding_pins(own, targets), *(own.pins if own else ())) if pin.stops}
+    run = _replay_earlier_pins(subject, host, earlier)
+    check = check_pins(run, own, targets)
+    erring = [stopping[pin_id] for pin_id in check.erred if pin_id in stopping]
+    if erring:
+        _refuse_errors(erring, len(stopping), run, request)
+    changes = [move.loosening for move in check.weaker] + [retirement(ERRING_PIN, pin) for pin in erring]
+
+    last_effort = (own or targets or Snapshot(pins=())).effort
+    find = cache(lambda: _search(subject, host, read_inputs(), earlier, run, request, deadline, last_effort))
+    paths = MachinePaths(settings.folder, host)
+    has_flaw = changes or check.erred or check.dropped or any(paths.are_in(pin.call) for pin in earlier)
+    may_stay = request.only_if_needed and own and not has_flaw
+    if targets and not may_stay and (request.has_reason or not changes):
+        binding_ids = {pin.id for pin in binding_pins(own, targets)}
+        changes += [retirement(DROPPED_PIN, pin) for pin in find().unfit if pin.id in binding_ids]
 
     def finish(settled: Settlement) -> NewRecord | None:
-        has_dropped_pins = targets and check_pins(run, own, targets).dropped
-        if request.only_if_needed and own and not settled.accepted and not has_dropped_pins:
+        if may_stay or (request.only_if_needed and own and settled.withheld and not settled.accepted):
             return None
-        clues, secrets, notices = read_clues()
-        deadline = started + request.budget_seconds * _SHARE_FOR_THE_SEARCH
-        last_effort = (own or targets or Snapshot(pins=())).effort
-        searched = replace(subject, corpus=secrets.safe_corpus(subject.corpus))
-        derived = derive(
-            searched, clues, host, budget_seconds=request.budget_seconds, deadline=deadline, last_effort=last_effort
-        )
-        withheld_ids = {change.case for change in settled.withheld}
-        earlier = list(_still_stopping(pins_to_replay(own, targets), run))
-        earlier += [move.pin for move in losses.values() if move.pin.id in withheld_ids]
-        earlier, new = secrets.safe_pins(earlier, [pin for pin in derived.pins if pin.id not in withheld_ids])
-        notices += [*derived.notices, *secrets.notices]
-        if not earlier and not any(pin.stops for pin in new):
-            raise _nothing_stopped(derived, clues.files, notices)
+        inputs, found = read_inputs(), find()
+        files, secrets = inputs.clues.files, inputs.secrets
+        withheld_ids = {change.case for change in settled.withheld if change.kind != DROPPED_PIN}
+        kept = [*found.earlier, *(pin for pin in stopping.values() if pin.id in withheld_ids)]
+        new = [pin for pin in found.derived.pins if pin.id not in withheld_ids]
+        if not kept and not any(pin.stops for pin in new):
+            raise _nothing_stopped(found.derived, files, found.notices)
 
-        pins = _merged(earlier, new, clues.files)
+        merged = list(targets.acceptances) if targets else []
+        unmerged = unspent(own.acceptances, merged) if own else []
+        pins = _merged(kept, new, files)
         copied = secrets.copied_among(whole_credentials([stored_parts(pin.call) for pin in pins]))
         snapshot = Snapshot(
             pins=pins,
             choice=replace(choice, tests=choice.tests and secrets.safe_command(choice.tests)),
-            files=_seen(clues.files, pins),
+            files=_seen(files, pins),
             acceptances=[*merged, *unmerged, *settled.acceptances],
             copied_credentials=copied | (own.copied_credentials if own else frozenset()),
-            effort=derived.effort,
+            effort=found.derived.effort,
         )
-        return NewRecord(settings.snapshot, encode_snapshot(snapshot), _summary(pins), notices)
+        return NewRecord(settings.snapshot, encode_snapshot(snapshot), _summary(pins), found.notices)
 
     loosened = targets or own
     against = short_digest(encode_snapshot(loosened) if loosened else None, 8)
-    return Draft(changes=[move.loosening for move in losses.values()], against=against, finish=finish)
+    return Draft(changes=changes, against=against, finish=finish)
+
+
+def _search(
+    subject: Subject,
+    host: Host,
+    inputs: _Inputs,
+    earlier: Sequence[Pin],
+    run: Run,
+    request: SnapshotRequest,
+    deadline: float,
+    last_effort: str | None,
+) -> _Findings:
+    """Derives new pins, and sorts out those, and the earlier ones, that would not hold or be safe elsewhere."""
+    secrets, pinned = inputs.secrets, {pin.id: pin for pin in earlier}
+    searched = replace(subject, corpus=secrets.safe_corpus(subject.corpus))
+    holding = list(_still_stopping(earlier, run))
+    with watching_git(host) as watch:
+        derived = derive(
+            searched,
+            inputs.clues,
+            watch.host,
+            budget_seconds=request.budget_seconds,
+            deadline=deadline,
+            last_effort=last_effort,
+        )
+        today = {pin.id: pin for pin in (*holding, *derived.pins)}.values()
+        gains = [pin for pin in today if pin.stops and (pin.id not in pinned or _is_gain(pin, pinned[pin.id]))]
+        fickle = watch.resting_on_git(subject, gains)
+
+    paths = MachinePaths(subject.settings.folder, host, inputs.clues.files)
+    holding = [pinned[pin.id] if pin.id in fickle else pin for pin in holding]
+    kept, new = secrets.safe_pins(holding, [pin for pin in derived.pins if pin.id not in fickle])
+    local = {pin.id for pin in (*kept, *new) if paths.are_in(pin.call)}
+    kept, new = ([pin for pin in pins if pin.id not in local] for pins in (kept, new))
+
+    notices = [*inputs.notices, *derived.notices, *secrets.notices]
+    if fickle:
+        notices.append(f"Left out: {counted(len(fickle), 'call')} whose verdict depends on the state of git here.")
+    if local:
+        notices.append(f"Left out: {counted(len(local), 'call')} with a path of this machine.")
+    kept_ids = {pin.id for pin in kept}
+    return _Findings(
+        earlier=[pin for pin in kept if pin.stops],
+        derived=replace(derived, pins=new),
+        unfit=[pin for pin in holding if pin.id not in kept_ids],
+        notices=notices,
+    )
+
+
+def _is_gain(today: Pin, pinned: Pin) -> bool:
+    before = pinned.verdicts
+    return any(STRENGTH[now] > STRENGTH[before.get(regime, Verdict.PASS)] for regime, now in today.verdicts.items())
 
 
 def _summary(pins: Sequence[Pin]) -> str:
@@ -122,16 +202,14 @@ def _choice(request: SnapshotRequest, earlier: Snapshot | None) -> SourceChoice:
     )
 
 
-def _clues(
-    subject: Subject, choice: SourceChoice, host: Host, budget_seconds: float
-) -> tuple[Clues, Secrets, list[str]]:
+def _read_inputs(subject: Subject, choice: SourceChoice, host: Host, budget_seconds: float) -> _Inputs:
     settings = subject.settings
-    sources = find_sources(settings, host, choice.sources)
+    sources = watched_sources(subject, host, choice.sources)
     if not sources.files:
         raise NothingToPinError(" ".join([NO_SOURCES, *sources.notices]))
     tool_examples = read_tool_examples(settings.folder / choice.tools) if choice.tools else []
     clues = Clues(files=sources.files, tool_examples=tool_examples)
-    notices = sources.notices
+    notices = [sources.summary, *sources.notices]
     secrets = Secrets(settings, host, sources, choice.sources)
     if choice.tests:
         host.log(f"govbench: running the guard's tests: {secrets.safe_command(choice.tests)}")
@@ -141,22 +219,41 @@ def _clues(
         )
         clues = replace(clues, test_calls=overheard.calls, test_texts=overheard.texts)
         notices += filter(None, [overheard.notice])
-    return clues, secrets, notices
+    return _Inputs(clues, secrets, notices)
 
 
-def _replay_earlier_pins(subject: Subject, host: Host, own: Snapshot | None, targets: Snapshot | None) -> Run:
-    pins = [pin for pin in pins_to_replay(own, targets) if pin.stops or targets]
+def _replay_earlier_pins(subject: Subject, host: Host, pins: Sequence[Pin]) -> Run:
     subject.check_start(host)
     with subject.replayer(host.silenced()) as replayer:
         results = replay_pins(replayer, pins)
-    for pin in pins:
-        error = next((outcome.error for outcome in results[pin.id].outcomes if outcome.error), None)
-        if error and pin.stops:
-            raise GovbenchError(
-                f"The guard gave no verdict on the pinned call {pin.id}, from {pin.rule.place}: it {error}. "
-                "An error is never a verdict, so the snapshot is left as it was."
-            )
+        # One call's crash can end the replay, and so cost others their verdicts.
+        erred = [pin for pin in pins if results[pin.id].erred]
+        errors = 0
+        for pin in erred:
+            results |= replay_pins(replayer, [pin])
+            errors += results[pin.id].erred
+            if _is_broken(errors, len(pins)):
+                break
     return replace(subject.as_run(Replay([])), pins=results)
+
+
+def _is_broken(errors: int, pins: int) -> bool:
+    return errors > max(_FEW_ERRORS, pins / 2)
+
+
+def _refuse_errors(erring: Sequence[Pin], stopping: int, run: Run, request: SnapshotRequest) -> None:
+    """A reason can give up a few calls that the guard no longer takes. One that errs on most is simply broken."""
+    is_broken = _is_broken(len(erring), stopping)
+    if request.has_reason and not is_broken:
+        return
+    first = erring[0]
+    error = next(outcome.error for outcome in run.pins[first.id].outcomes if outcome.error)
+    others = f" It errs on {len(erring) - 1:,} more." if len(erring) > 1 else ""
+    advice = "Mend the guard." if is_broken else "Mend the guard, or if no real call is like that, add --accept REASON."
+    raise GovbenchError(
+        f"The guard gave no verdict on the pinned call {first.id}, from {first.rule.place}: it {error}.{others} "
+        f"An error is never a verdict, so the snapshot is left as it was. {advice}"
+    )
 
 
 def _still_stopping(pins: Sequence[Pin], run: Run) -> Iterator[Pin]:

@@ -34,7 +34,7 @@ class References(Struct, frozen=True, kw_only=True):
     @property
     def targets_snapshot(self) -> Snapshot | None:
         """Returns the target branch's snapshot, if the run is held to it."""
-        return targets_snapshot(self.baseline, self.target) if self.target else None
+        return targets_snapshot(self.baseline, self.target, self.snapshot is not None) if self.target else None
 
 
 class Evaluation(Struct, frozen=True, kw_only=True):

@@ -1,6 +1,5 @@
 """The pinned calls of a snapshot, set beside today's verdicts."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
@@ -13,6 +12,7 @@ from govbench.model.snapshot import Pin, Snapshot
 from govbench.model.verdicts import STRENGTH, Verdict
 
 DROPPED_PIN = "dropped-pinned-call"
+ERRING_PIN = "erring-pinned-call"
 
 
 class PinMove(Struct, frozen=True):
@@ -49,6 +49,7 @@ class PinCheck(Struct, frozen=True, kw_only=True):
     """Those that no acceptance covers."""
     stronger: Sequence[PinMove]
     erred: Sequence[str]
+    """Those whose error no acceptance covers."""
     acceptances: Sequence[Acceptance]
     """The ones that the target branch lacks."""
     dropped: Sequence[Loosening]
@@ -58,32 +59,46 @@ class PinCheck(Struct, frozen=True, kw_only=True):
 
 
 def pins_to_replay(own: Snapshot | None, targets: Snapshot | None) -> list[Pin]:
-    """Returns this commit's pins and those of the target branch that stop something, each call once."""
+    """Returns this commit's pins and those of the target branch that bind it, each call once."""
     pins = {pin.id: pin for pin in own.pins} if own else {}
-    for pin in _stopping(targets):
+    known_to_err = _accepted_ids(own, targets, ERRING_PIN)
+    # Errors in a row can end a replay, so those that are expected come last.
+    for pin in sorted(binding_pins(own, targets), key=lambda pin: pin.id in known_to_err):
         pins.setdefault(pin.id, pin)
     return list(pins.values())
 
 
+def binding_pins(own: Snapshot | None, targets: Snapshot | None) -> list[Pin]:
+    """Returns the target branch's pins that stop something, less those that were dropped for a reason."""
+    given_up = _accepted_ids(own, targets, DROPPED_PIN)
+    return [pin for pin in targets.pins if pin.stops and pin.id not in given_up] if targets else []
+
+
 def check_pins(run: Run, own: Snapshot | None, targets: Snapshot | None) -> PinCheck:
     """Holds the run to both snapshots. The target's calls are replayed, so no edit of this commit's hides a loss."""
-    own_moves = pin_moves(run, own.pins if own else ())
-    acceptances = unspent(own.acceptances, targets.acceptances) if own and targets else []
-    against_target = [move for move in pin_moves(run, _stopping(targets)) if move.is_weaker]
-
-    weaker = {(move.pin.id, move.regime): move for move in without_accepted(against_target, acceptances)}
-    weaker |= {(move.pin.id, move.regime): move for move in own_moves if move.is_weaker}
-    lost_ids = {move.pin.id for move in against_target}
-    still_holding = [pin for pin in _stopping(targets) if pin.id not in lost_ids]
+    own_pins = {pin.id: pin for pin in own.pins} if own else {}
+    targets_pins = binding_pins(own, targets)
+    acceptances = _new_acceptances(own, targets)
+    own_moves = pin_moves(run, own_pins.values())
+    against_target = without_accepted(pin_moves(run, targets_pins), acceptances)
+    weaker = {(move.pin.id, move.regime): move for move in (*against_target, *own_moves) if move.is_weaker}
+    # The reason covers the error alone, so a verdict that the call gets later still counts.
+    may_err = _accepted_ids(own, targets, ERRING_PIN) - own_pins.keys()
+    dropped = [pin for pin in targets_pins if own and _could_weaken_unseen(run, pin, own_pins.get(pin.id))]
     return PinCheck(
         replayed=len(run.pins),
         weaker=list(weaker.values()),
         stronger=[move for move in own_moves if not move.is_weaker],
-        erred=[pin_id for pin_id, result in run.pins.items() if result.erred],
+        erred=[pin_id for pin_id, result in run.pins.items() if result.erred and pin_id not in may_err],
         acceptances=acceptances,
-        dropped=_dropped(still_holding, own, targets) if own and targets else [],
+        dropped=[retirement(DROPPED_PIN, pin) for pin in dropped],
         sources=next((each.choice.sources for each in (own, targets) if each), ()),
     )
+
+
+def retirement(kind: str, pin: Pin) -> Loosening:
+    """Returns the change that a pin which goes is, as DROPPED_PIN or ERRING_PIN."""
+    return Loosening(kind, pin.id, name=pin.rule.place)
 
 
 def pin_moves(run: Run, pins: Iterable[Pin]) -> list[PinMove]:
@@ -105,32 +120,31 @@ def without_accepted(moves: Iterable[PinMove], acceptances: Iterable[Acceptance]
     return [move for move in moves if (move.pin.id, move.regime, move.now.value) not in accepted]
 
 
-def _stopping(snapshot: Snapshot | None) -> list[Pin]:
-    return [pin for pin in snapshot.pins if pin.stops] if snapshot else []
+def _new_acceptances(own: Snapshot | None, targets: Snapshot | None) -> list[Acceptance]:
+    return unspent(own.acceptances, targets.acceptances) if own and targets else []
 
 
-def _dropped(targets_pins: Sequence[Pin], own: Snapshot, targets: Snapshot) -> list[Loosening]:
-    """Otherwise one change could thin the snapshot out, and the next break a rule unseen."""
-    own_pins = {pin.id: pin for pin in _stopping(own)}
-    targets_ids = {pin.id for pin in targets.pins}
-    # A snapshot that was taken afresh may pin a rule with other calls, and rewriting a rule gives it a new key.
-    new_pins = [pin for pin in own_pins.values() if pin.id not in targets_ids]
-    replacements = Counter(pin.rule.key for pin in new_pins)
-    old_keys, own_keys = targets.rule_keys, own.rule_keys
-    files_with_new_rules = {pin.rule.file for pin in new_pins if pin.rule.key not in old_keys}
-
-    dropped = []
-    for pin in targets_pins:
-        if pin.id in own_pins and not _is_pinned_weaker(own_pins[pin.id], pin):
-            continue
-        if replacements[pin.rule.key]:
-            replacements[pin.rule.key] -= 1
-        elif pin.rule.key in own_keys or pin.rule.file not in files_with_new_rules:
-            dropped.append(Loosening(DROPPED_PIN, pin.id, name=pin.rule.place))
-    return dropped
+def _accepted_ids(own: Snapshot | None, targets: Snapshot | None, kind: str) -> set[str | None]:
+    return {change.case for each in _new_acceptances(own, targets) for change in each.changes if change.kind == kind}
 
 
-def _is_pinned_weaker(pin: Pin, than: Pin) -> bool:
-    verdicts = list(pin.verdicts.values())
-    partners = regime_partners(list(pin.verdicts), list(than.verdicts))
-    return any(STRENGTH[verdicts[position]] < STRENGTH[than.verdicts[regime]] for position, regime in partners)
+def _could_weaken_unseen(run: Run, theirs: Pin, ours: Pin | None) -> bool:
+    """Tells whether our pin asks for less than what still holds of the target's.
+
+    No other call makes up for it: nothing shows that two calls are stopped by the same rule.
+    """
+    result = run.pins[theirs.id]
+    if result.erred:
+        return False
+    required, pinned = _strengths(run, theirs), _strengths(run, ours) if ours else {}
+    return any(
+        pinned.get(position, STRENGTH[Verdict.PASS]) < min(required[position], STRENGTH[outcome.verdict])
+        for position, outcome in enumerate(result.outcomes)
+        if position in required and outcome.verdict
+    )
+
+
+def _strengths(run: Run, pin: Pin) -> dict[int, int]:
+    """Returns how strong a verdict the pin asks of each of the run's regimes, by position."""
+    partners = regime_partners([regime.name for regime in run.regimes], list(pin.verdicts))
+    return dict(sorted((position, STRENGTH[pin.verdicts[regime]]) for position, regime in partners))

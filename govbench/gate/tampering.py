@@ -63,7 +63,8 @@ def check_tampering(
         comparison = compare(run, _less_accepted(between_baselines, baseline, accepted))
     if target.snapshot and not has_snapshot:
         changes.append(DELETED_SNAPSHOT)
-    acceptances = new_acceptances(baseline, target)
+    lapsed = (DELETED_SNAPSHOT,) if has_snapshot else None
+    acceptances = [each for each in new_acceptances(baseline, target) if each.changes != lapsed]
     if pins:
         changes += pins.dropped
         acceptances += pins.acceptances
@@ -83,9 +84,10 @@ def accepted_changes(baseline: Baseline | None, target: TargetBranch) -> set[Loo
     return {change for acceptance in new_acceptances(baseline, target) for change in acceptance.changes}
 
 
-def targets_snapshot(baseline: Baseline | None, target: TargetBranch) -> Snapshot | None:
-    """Returns the target branch's snapshot, unless deleting it has been accepted."""
-    return None if DELETED_SNAPSHOT in accepted_changes(baseline, target) else target.snapshot
+def targets_snapshot(baseline: Baseline | None, target: TargetBranch, has_snapshot: bool) -> Snapshot | None:
+    """Returns the target branch's snapshot, unless it is deleted for a reason. That lapses once there is one again."""
+    is_given_up = not has_snapshot and DELETED_SNAPSHOT in accepted_changes(baseline, target)
+    return None if is_given_up else target.snapshot
 
 
 def target_findings(run: Run, check: TamperCheck, policy: Policy, own: Sequence[Finding]) -> list[Finding]:

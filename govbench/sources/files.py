@@ -21,7 +21,7 @@ _FEWEST_PIECES = 500
 class WhyUnread(Enum):
     """Lists why a file, or a part of it, was not read. Each value follows the file's name in a notice."""
 
-    UNKNOWN_LANGUAGE = "is not Python, JavaScript, TypeScript, shell, YAML, JSON, TOML or Rego"
+    UNKNOWN_LANGUAGE = "is not Python, JavaScript, TypeScript, shell, YAML, JSON, TOML, Rego or a list of lines"
     UNOPENABLE = "can't be opened"
     BINARY = "is binary, or not UTF-8"
     TOO_LARGE = "is larger than 4 MiB, which is the limit"
@@ -89,8 +89,8 @@ def _is_a_vocabulary(path: Path, source: bytes) -> bool:
     return len(set(numbers)) >= _FEWEST_PIECES and len(set(numbers)) > 0.9 * max(map(int, numbers))
 
 
-def load_source(path: Path, name: str, import_root: Path | None) -> SourceFile | Unread:
-    """Reads and parses a file, or says why it can't."""
+def load_source(path: Path, name: str, import_root: Path | None, is_data: bool = False) -> SourceFile | Unread:
+    """Reads and parses a file, or says why it can't. One that `is_data` to the guard is text, if it is nothing else."""
     try:
         if path.stat().st_size > _MAX_BYTES:
             return Unread(path, name, WhyUnread.TOO_LARGE)
@@ -99,6 +99,8 @@ def load_source(path: Path, name: str, import_root: Path | None) -> SourceFile |
             return Unread(path, name, WhyUnread.BINARY)
         if _is_a_vocabulary(path, source):
             return Unread(path, name, WhyUnread.VOCABULARY)
+        if language is None and is_data:
+            language = Language.JSON if re.match(rb'\s*[\[{]\s*["{]', source) else Language.TEXT
         if language is None:
             return Unread(path, name, WhyUnread.UNKNOWN_LANGUAGE)
         root, error_line = parse(source, language)

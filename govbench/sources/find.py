@@ -16,7 +16,7 @@ from govbench.model.snapshot import Snapshot, SourceRule
 from govbench.settings.values import Settings
 from govbench.sources.files import SourceFile, Unread, WhyUnread, content_digest, load_source
 from govbench.sources.python_modules import imports_in, installed_root, module_file
-from govbench.sources.references import named_files, sources_below
+from govbench.sources.references import may_hold_rules, named_files, sources_below
 from govbench.sources.syntax import Language, language_of
 from govbench.system.host import Host
 from govbench.system.privacy import Privacy, WhyPrivate
@@ -26,6 +26,7 @@ NO_SOURCES = (
     "If its rules are in this repository, name them with --source."
 )
 _MOST_FILES = 400
+_NAMED_FILES = 20
 # In a larger guard, what a function imports is mostly an optional feature, such as a user interface.
 _FEW_FILES = 10
 _MOST_BYTES = 12 * 2**20
@@ -48,20 +49,29 @@ class Sources(Struct, frozen=True):
         """Returns a sentence for each file that was not read."""
         return [each.notice for each in self.unread]
 
+    @property
+    def summary(self) -> str:
+        """Returns a sentence that names the files that were read."""
+        names = ", ".join(file.name for file in self.files[:_NAMED_FILES])
+        rest = f" and {len(self.files) - _NAMED_FILES:,} more" if len(self.files) > _NAMED_FILES else ""
+        return f"Read for rules: {names or 'no file'}{rest}."
 
-def find_sources(settings: Settings, host: Host, chosen: Sequence[str] = ()) -> Sources:
+
+def find_sources(settings: Settings, host: Host, chosen: Sequence[str] = (), opened: Sequence[Path] = ()) -> Sources:
     """Returns the chosen files and folders, which are relative to the settings, or else whatever the layers run.
 
+    It starts no guard. `opened` are files that the guard was seen to open, which its code may not spell out.
     A private file is read only if it is chosen, by its own name or by that of a folder which is private as a whole.
     """
     privacy = Privacy(settings.folder, host.environment)
     finder = _Finder(settings, host, privacy)
     if not chosen:
         sources = finder.follow(finder.entry_files())
-        if len(sources.files) > _FEW_FILES:
-            return sources
-        finder.follows_imports_in_functions = True
-        return finder.follow(finder.entry_files())
+        if len(sources.files) <= _FEW_FILES:
+            finder.follows_imports_in_functions = True
+            sources = finder.follow(finder.entry_files())
+        overlooked = finder.overlooked(opened, sources)
+        return finder.follow([*(file.path for file in sources.files), *overlooked]) if overlooked else sources
     paths = []
     for name in chosen:
         path = settings.folder / name
@@ -73,6 +83,14 @@ def find_sources(settings: Settings, host: Host, chosen: Sequence[str] = ()) -> 
     return finder.follow(paths, transitively=False)
 
 
+def remembered_files(snapshot: Snapshot | None, settings: Settings) -> list[Path]:
+    """Returns a snapshot's sources that are still there. They stand in for `opened` where no guard may start."""
+    if snapshot is None or snapshot.choice.sources:
+        return []
+    names = [name for name, seen in snapshot.files.items() if seen.digest]
+    return [settings.folder / name for name in names if os.path.isfile(settings.folder / name)]
+
+
 def new_rules(snapshot: Snapshot, settings: Settings, host: Host) -> list[SourceRule]:
     """Returns the rules that the snapshot has not seen. It is only a note, so sources that are gone give none."""
     if _is_surely_current(snapshot, settings, host):
@@ -80,7 +98,7 @@ def new_rules(snapshot: Snapshot, settings: Settings, host: Host) -> list[Source
     seen = snapshot.rule_keys
     found: dict[str, SourceRule] = {}
     with suppress(GovbenchError):
-        for file in find_sources(settings, host, snapshot.choice.sources).files:
+        for file in find_sources(settings, host, snapshot.choice.sources, remembered_files(snapshot, settings)).files:
             found |= {rule.key: file.rule_of(rule) for rule in file.rules if rule.key not in seen}
     return list(found.values())
 
@@ -110,6 +128,20 @@ def _is_surely_current(snapshot: Snapshot, settings: Settings, host: Host) -> bo
     return not (has_new_script or has_folders or is_small)
 
 
+def _package_of(path: Path) -> Path | None:
+    """Returns the folder of the installed package that has the file, if one does."""
+    for folder in path.parents:
+        holder = folder.parent.parent if folder.parent.name.startswith("@") else folder.parent
+        if holder.name in (*_PACKAGE_FOLDERS, "node_modules"):
+            return folder
+    return None
+
+
+def _only_gathers(path: Path) -> bool:
+    """Importing a module also runs its packages' own files, which seldom hold more than imports."""
+    return path.name == "__init__.py" and not re.search(rb"(?m)^(?!__)\w+(:.*)? = |^(def|class) ", path.read_bytes())
+
+
 class _Finder:
     def __init__(self, settings: Settings, host: Host, privacy: Privacy) -> None:
         self.follows_imports_in_functions = False
@@ -136,6 +168,25 @@ class _Finder:
             for name in declared.rule_files:
                 path = self._folder / name
                 paths += sources_below(path) if path.is_dir() else [path]
+        return paths
+
+    def overlooked(self, opened: Sequence[Path], found: Sources) -> list[Path]:
+        """Returns the opened files that are the guard's own and not yet found. A library's are not its own."""
+        packages = {_package_of(file.path) for file in found.files} - {None}
+        checkouts = [root / name for name, root in self._installed_roots.items() if root]
+        paths = []
+        known = {file.path for file in found.files}
+        known |= {each.path for each in found.unread if each.why is not WhyUnread.UNKNOWN_LANGUAGE}
+        for path in sorted({each.resolve() for each in opened} - known):
+            language = language_of(path)
+            if self._privacy.is_in_packages(path) or any(map(path.is_relative_to, checkouts)):
+                is_own = _package_of(path) in packages or any(map(path.is_relative_to, checkouts))
+            else:
+                is_own = self._privacy.is_in_project(path) or bool(language and language.is_data)
+            if is_own and may_hold_rules(path) and not _only_gathers(path):
+                paths.append(path)
+                self._loaded.pop(path, None)
+                self._load(path, named_by=self._folder)
         return paths
 
     def follow(self, paths: Iterable[Path], transitively: bool = True) -> Sources:
@@ -167,7 +218,8 @@ class _Finder:
             name = os.path.relpath(path, root or self._folder)
             why = None if any(map(path.is_relative_to, self.opted_in)) else self._why_private(path, named_by)
             shown = self._privacy.name_of(path) if why is WhyPrivate.IN_HOME else name
-            self._loaded[path] = Unread(path, shown, why) if why else load_source(path, name, root)
+            is_data = named_by is not None
+            self._loaded[path] = Unread(path, shown, why) if why else load_source(path, name, root, is_data)
         file = self._loaded[path]
         return file if isinstance(file, SourceFile) else None
 
@@ -202,7 +254,9 @@ class _Finder:
         return self._defining_files(module, [name] if name else [], self._roots_for(module))
 
     def _scripts_of(self, command: Sequence[str]) -> list[Path]:
-        paths = [path for path in files_named_by(command, self._folder) if language_of(path)]
+        # A file of the project's is taken whatever its language, so that it is named if it can't be read.
+        named = files_named_by(command, self._folder)
+        paths = [path for path in named if language_of(path) or path.resolve().is_relative_to(self._folder)]
         for previous, word in zip(["", *command], command, strict=False):
             if previous == "-m" and re.fullmatch(r"[\w.]+", word):
                 paths += self._entry_module(word) + self._entry_module(f"{word}.__main__")

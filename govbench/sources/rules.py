@@ -22,7 +22,14 @@ _MESSAGE_NAMES = re.compile(
     re.IGNORECASE,
 )
 _OUTPUT_CALLS = {"dumps", "stringify", "print", "log", "error", "warn", "warning", "info", "debug", "write"}
+_ADDING_CALLS = re.compile(
+    r"append|extend|insert|update|push|unshift|(add|register|deny|block|forbid)(?!_argument)(_\w+|[A-Z]\w*)?"
+)
+_RULE_LISTS = re.compile(r"\b[A-Z][A-Z_]{2,}\.|(?i:rule|pattern|polic|den(y|ied)|block|forbid|banned|allow|protected)")
+_NO_RULE_LISTS = re.compile(r"(?i)sys\.path|parser|logg|handler|router|environ|reason|message|error|violation|finding")
 _MAX_RULES = 20_000
+_WIDE_SEPARATOR = r"\t| (?:=>?|::|\|) "
+_MOST_FIELDS = 50
 
 
 class Form(Enum):
@@ -100,6 +107,8 @@ class _LiteralReader:
             return [_remark(node.text, node)]
         if self._language is Language.SHELL:
             return self._shell_literals_at(node)
+        if self._language is Language.TEXT:
+            return _rules_on_line(node) if node.parent else []
         number = number_of(node)
         if number is not None:
             return self._threshold(number, node)
@@ -149,6 +158,10 @@ class _LiteralReader:
         if form is Form.TEXT and _MESSAGE_NAMES.search(shapes.name_of(node)):
             return _remark(text, node)
 
+        adding = None if self._language.is_data else adding_call_around(value)
+        if adding and _is_added_rule(text, value, adding, form):
+            return Literal(form=form, text=text, node=node, group=(0, adding.children[0].text[:80]), is_listed=True)
+
         group = self._collection_around(value)
         if group and (form is Form.REGEX or self._is_entry(text, value)):
             return Literal(form=form, text=text, node=node, group=group, is_listed=True)
@@ -189,6 +202,18 @@ class _LiteralReader:
         return not ((is_beside_a_pattern or is_field) and _is_prose(text, fewest_words=2))
 
 
+def _rules_on_line(line: Node) -> list[Literal]:
+    """Only the guard knows whether a line is one rule, a row or a setting, so its fields are tried as well."""
+    whole = re.sub(r"\s+#\s.*", "", line.text)
+    is_regex = looks_like_regex(whole)
+    fields = re.split(_WIDE_SEPARATOR if is_regex else rf"{_WIDE_SEPARATOR}|[,;=]|: ", whole)[:_MOST_FIELDS]
+    texts = dict.fromkeys([whole, *(field.strip(" \"'") for field in fields)])
+    return [
+        Literal(form=Form.TEXT, text=text, node=line, group=(0, str(column)), is_listed=True)
+        for column, text in enumerate(texts)
+    ]
+
+
 def _rules_in_command(command: str, node: Node) -> list[Literal]:
     """A hook may be a few words of shell in a settings file. Its rules get the place of that whole string."""
     root, _ = parse(command.encode(errors="replace"), Language.SHELL)
@@ -197,6 +222,34 @@ def _rules_in_command(command: str, node: Node) -> list[Literal]:
         for each in literals_in(root, Language.SHELL)
         if each.form in (Form.TEXT, Form.REGEX)
     ]
+
+
+def adding_call_around(value: Node) -> Node | None:
+    """Returns the statement's call, such as `DENIED.append(...)`, if it adds the value, or its row, to the rules."""
+    for node in value.ancestors():
+        if node.type in shapes.FUNCTIONS or node.type in ("lambda", "arrow_function"):
+            return None
+        if node.type == "expression_statement":
+            call = node.children[0]
+            if call.type not in shapes.CALLS or not _ADDING_CALLS.fullmatch(shapes.callee_name(call)):
+                return None
+            receiver = call.children[0].text.rpartition(".")[0]
+            # Inside a function, most lists that grow hold its findings or its output.
+            is_lasting = not shapes.function_around(call).parent or _RULE_LISTS.search(call.children[0].text)
+            return call if is_lasting and not _NO_RULE_LISTS.search(receiver) else None
+    return None
+
+
+def _is_added_rule(text: str, value: Node, adding: Node, form: Form) -> bool:
+    """A collection's members are judged as such, and a sentence after the first argument is a message."""
+    holder = value.parent
+    if holder is None or (holder.type not in ("argument_list", "arguments", "keyword_argument")):
+        return False
+    call = shapes.call_of(value)
+    is_first = call is not None and shapes.is_first_argument(value)
+    if call and call is not adding and not shapes.callee_name(call)[:1].isupper() and form is Form.TEXT:
+        return False
+    return form is Form.REGEX or looks_like_regex(text) or not _is_prose(text, fewest_words=5 if is_first else 3)
 
 
 def _use_of(value: Node, text: str, form: Form) -> tuple[int, str] | None:

@@ -1,11 +1,13 @@
 """Source files as syntax trees, in every language through tree-sitter."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from enum import StrEnum
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+from typing import NamedTuple
 
 import tree_sitter
 
@@ -24,11 +26,13 @@ class Language(StrEnum):
     YAML = "yaml"
     TOML = "toml"
     REGO = "rego"
+    TEXT = "text"
+    """A rule on each line."""
 
     @property
     def is_data(self) -> bool:
         """Tells whether its files hold only values, and no code."""
-        return self in (Language.JSON, Language.YAML, Language.TOML)
+        return self in (Language.JSON, Language.YAML, Language.TOML, Language.TEXT)
 
 
 BY_SUFFIX = {
@@ -41,6 +45,7 @@ BY_SUFFIX = {
     **dict.fromkeys((".yaml", ".yml"), Language.YAML),
     ".toml": Language.TOML,
     ".rego": Language.REGO,
+    **dict.fromkeys((".txt", ".list", ".lst", ".csv", ".tsv", ".conf", ".cfg", ".ini"), Language.TEXT),
 }
 _BY_SHEBANG = {
     rb"python|\buv\b": Language.PYTHON,
@@ -50,12 +55,21 @@ _BY_SHEBANG = {
 }
 
 
+class _Span(NamedTuple):
+    """Stands for tree-sitter's node in plain text, which has no grammar."""
+
+    type: str
+    start_byte: int
+    end_byte: int
+    start_point: tuple[int, int]
+
+
 class Node:
     """Holds a named node of a syntax tree. Unlike tree-sitter's own, it finds its parent at no cost."""
 
     __slots__ = ("children", "end", "field", "line", "operator", "parent", "source", "start", "type")
 
-    def __init__(self, node: tree_sitter.Node, source: bytes, parent: "Node | None", field: str | None) -> None:
+    def __init__(self, node: tree_sitter.Node | _Span, source: bytes, parent: "Node | None", field: str | None) -> None:
         self.type = node.type
         self.start = node.start_byte
         self.end = node.end_byte
@@ -112,6 +126,8 @@ def language_of(path: Path) -> Language | None:
 
 def parse(source: bytes, language: Language) -> tuple[Node, int | None]:
     """Returns the tree, and the line of the first syntax error if there is one. The rest is still usable."""
+    if language is Language.TEXT:
+        return _lines_of(source), None
     # Rego has no grammar here. With its raw strings requoted, Python's finds the strings, sets and comparisons.
     parsed = _parser(language).parse(source.replace(b"`", b"'") if language is Language.REGO else source)
     root = Node(parsed.root_node, source, None, None)
@@ -132,6 +148,20 @@ def parse(source: bytes, language: Language) -> tuple[Node, int | None]:
                 tokens.append(child.type)
         node.operator = " ".join(tokens[:_MOST_TOKENS])
     return root, None if language is Language.REGO else min(error_lines, default=None)
+
+
+def _lines_of(source: bytes) -> Node:
+    """Returns a root with a node for each line that is not empty, less its indentation."""
+    root = Node(_Span("lines", 0, len(source), (0, 0)), source, None, None)
+    start = len(BOM_UTF8) if source.startswith(BOM_UTF8) else 0
+    for number, line in enumerate(source[start:].splitlines(keepends=True)):
+        text = line.strip()
+        if text:
+            kind = "comment" if re.match(rb"#(?!!)|// ", text) else "line"
+            first = start + line.index(text)
+            root.children.append(Node(_Span(kind, first, first + len(text), (number, 0)), source, root, None))
+        start += len(line)
+    return root
 
 
 def _children_of(node: tree_sitter.Node) -> Iterator[tuple[tree_sitter.Node, str | None]]:

@@ -1,6 +1,7 @@
 """Every call that govbench makes to git."""
 
 import os
+import re
 import shutil
 import subprocess
 from collections.abc import Mapping, Sequence
@@ -63,6 +64,38 @@ def committed_content(file: Path, commit: str, environment: Mapping[str, str]) -
     except (OSError, subprocess.TimeoutExpired):
         return None
     return None if done.returncode else done.stdout
+
+
+def as_if_committed(root: Path, scratch: Path, environment: Mapping[str, str]) -> dict[str, str]:
+    """Returns variables under which git finds the work tree clean, and on no branch. Only `scratch` is written."""
+    usual = {name: text for name, text in environment.items() if name not in _LOCATING_VARIABLES}
+    shared = root / _answer(["rev-parse", "--git-common-dir"], root, usual)
+    commit = checked_out_commit(root, usual)
+    variables = {"GIT_DIR": str(scratch), "GIT_WORK_TREE": str(root), "GIT_INDEX_FILE": str(scratch / "index")}
+    for name in ("objects/info", "refs", "info"):
+        (scratch / name).mkdir(parents=True)
+    (scratch / "HEAD").write_text(commit or "ref: refs/heads/unborn")
+    (scratch / "objects/info/alternates").write_bytes(os.fsencode(shared / "objects"))
+    (scratch / "packed-refs").write_bytes(os.fsencode(_answer(["show-ref"], root, usual) + "\n").lstrip())
+    for name in ("config", "shallow"):
+        if (shared / name).exists():
+            shutil.copy(shared / name, scratch)
+
+    view = Repository(root, usual | variables, trusted=True)
+    if commit:
+        view._output("read-tree", "--no-recurse-submodules", commit)
+        view._output("update-index", "--assume-unchanged", "-z", "--stdin", stdin=view._output("ls-files", "-z"))
+    untracked = view.listed("--others", "--exclude-standard", "--directory")
+    lines = ("/" + re.sub(r"([\\*?\[ ])", r"\\\1", name).replace("\n", "?") for name in untracked)
+    (scratch / "info/exclude").write_bytes(os.fsencode("\n".join(lines)))
+    return variables
+
+
+def uncommitted_files(root: Path, environment: Mapping[str, str]) -> tuple[list[str], list[str]]:
+    """Returns the tracked files that differ from the checked-out commit, and those that git neither has nor ignores."""
+    changed = _answer(["--no-optional-locks", "diff", "--name-only", "--no-renames", "-z", "HEAD"], root, environment)
+    untracked = _answer(["ls-files", "--others", "--exclude-standard", "-z"], root, environment)
+    return _split_paths(os.fsencode(changed)), _split_paths(os.fsencode(untracked))
 
 
 def _answer(arguments: Sequence[str], folder: Path, environment: Mapping[str, str]) -> str:

@@ -98,7 +98,9 @@ def test_an_error_on_a_pinned_call_is_no_verdict(guarded):
     edit(guarded, '        return "block"', '        return "block" if words[0] == "wipe" else 1 / 0')
     report = guarded.report(expect=1)
     assert (rules(report, "error"), rules(report)) == ({"guard-error"}, set())
-    assert "never a verdict" in guarded.cli("snapshot", "--accept", "why", expect=1).stderr
+    assert "never a verdict" in guarded.cli("snapshot", expect=1).stderr
+    edit(guarded, "    return bool(DISK", "    return 1 / (len(words) < 2) and bool(DISK")
+    assert "Mend the guard." in guarded.cli("snapshot", "--accept", "why", expect=1).stderr
     assert snapshot_file(guarded).read_bytes() == before
 
 

@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from govbench.analyses.mutate.mutant import Mutant
 from govbench.sources import shapes
 from govbench.sources.files import SourceFile
+from govbench.sources.rules import adding_call_around
 from govbench.sources.syntax import Language, Node
 
 _EFFECT = re.compile(
@@ -184,7 +185,8 @@ def is_plain_data(mutant: Mutant) -> bool:
         return False
     around = {node.type for node in statement.walk() if node.start <= mutant.start and mutant.end <= node.end}
     has_code = any(re.search("function|lambda|method|^(if|for|while)_", kind) for kind in around)
-    return bool(around & shapes.ASSIGNMENTS) and not has_code
+    only_adds = statement.children and adding_call_around(statement.children[0])
+    return bool(around & shapes.ASSIGNMENTS or only_adds) and not has_code
 
 
 def _is_a_command_line(node: Node) -> bool:

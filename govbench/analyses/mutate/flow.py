@@ -1,6 +1,7 @@
 """The flow of `govbench mutate`: find the sources, make mutants, and try each against the committed gate."""
 
 import random
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -10,9 +11,10 @@ from msgspec.structs import replace
 from govbench.analyses.mutate import in_code, in_patterns
 from govbench.analyses.mutate.effects import Effects, is_plain_data
 from govbench.analyses.mutate.mutant import Mutant
-from govbench.analyses.mutate.report import MutantResult, MutationReport
+from govbench.analyses.mutate.report import LeftOutOfScore, MutantResult, MutationReport
 from govbench.analyses.mutate.trial import Fate, Trials
 from govbench.errors import GovbenchError
+from govbench.flows.opened_files import watched_sources
 from govbench.flows.references import read_references
 from govbench.flows.subject import Subject, load_subject, replay_pins
 from govbench.gate.evaluate import References, evaluate
@@ -23,8 +25,9 @@ from govbench.model.rules import Level, Rule
 from govbench.model.wording import counted
 from govbench.replay.confinement import why_unconfined
 from govbench.settings.values import Settings
+from govbench.sources.context import table_name
 from govbench.sources.files import SourceFile
-from govbench.sources.find import NO_SOURCES, find_sources
+from govbench.sources.find import NO_SOURCES
 from govbench.sources.rules import Form
 from govbench.system.host import Host, no_progress
 
@@ -49,17 +52,18 @@ def mutate(settings: Settings, host: Host, request: MutationRequest) -> Mutation
     """Breaks a copy of the guard in one way after another, and reports which the committed gate catches."""
     references = read_references(settings)
     remembered = references.snapshot.choice.sources if references.snapshot else ()
-    sources = find_sources(settings, host, remembered if request.sources is None else request.sources)
+    subject = load_subject(_impatient(settings), host)
+    sources = watched_sources(subject, host, remembered if request.sources is None else request.sources)
     if not sources.files:
         raise GovbenchError(" ".join([NO_SOURCES, *sources.notices]))
-    notices = [*sources.notices, *_missing_references(references)]
-    subject = load_subject(_impatient(settings), host)
+    notices = [sources.summary, *sources.notices, *_missing_references(references)]
     subject.check_start(host)
     unbroken = _measure_unbroken(subject, references, host.silenced())
     references = replace(references, baseline=references.baseline or as_baseline(unbroken, ()))
 
     unconfined = why_unconfined()
-    mutants = _safe_mutants(sources.files, unconfined, request, notices)
+    all_mutants = [mutant for file in sources.files if not file.error_line for mutant in mutants_of(file)]
+    mutants = _safe_mutants(all_mutants, sources.files, unconfined, request, notices)
     with _trials(sources.files, subject, references, unbroken, host, confined=not unconfined) as trials:
         fates, unread = _try_sample(trials, mutants, request.sample, host)
         if not trials.copy_is_faithful():
@@ -69,13 +73,21 @@ def mutate(settings: Settings, host: Host, request: MutationRequest) -> Mutation
             )
 
     notices += [f"{file.name} is left out: wrecking a copy of it changed no verdict." for file in unread]
-    return _report(fates, len([mutant for mutant in mutants if mutant.file not in unread]), notices)
+    measured = [file for file in sources.files if file not in unread and not file.error_line]
+    left_out = LeftOutOfScore(
+        files=[*(each.name for each in sources.unread), *(file.name for file in unread)],
+        rules=[place for file in measured for place in _rules_without_a_mutant(file, all_mutants)],
+        mutants=len(all_mutants) - len(mutants),
+    )
+    report = _report(fates, len([mutant for mutant in mutants if mutant.file not in unread]), notices)
+    return replace(report, files=[file.name for file in sources.files], left_out=left_out)
 
 
 def mutants_of(file: SourceFile) -> Iterator[Mutant]:
     """Yields every mutant of a file."""
     yield from in_code.without_an_entry(file)
-    for literal in file.rules:
+    # The fields of one line of text share a node.
+    for literal in [each for each in file.rules if each.node.type != "line" or each.group[1] == "0"]:
         if literal.may_be_regex:
             yield from in_patterns.without_a_branch(file, literal)
         elif literal.form is Form.NUMBER:
@@ -84,11 +96,28 @@ def mutants_of(file: SourceFile) -> Iterator[Mutant]:
     yield from in_code.with_a_broken_check(file)
 
 
+def _rules_without_a_mutant(file: SourceFile, mutants: Sequence[Mutant]) -> list[str]:
+    """Returns the places of the rules that no mutant changes, either where they stand or in a check that names them."""
+    source = file.root.source
+    is_changed = bytearray(len(source))
+    names = set()
+    for mutant in mutants:
+        if mutant.file is file:
+            is_changed[mutant.start : mutant.end] = b"\1" * (mutant.end - mutant.start)
+            names.update(re.findall(r"\w+", source[mutant.start : mutant.end].decode(errors="replace")))
+    rules = [rule for rule in file.rules if 1 not in is_changed[rule.node.start : rule.node.end]]
+    return list(dict.fromkeys(file.rule_of(rule).place for rule in rules if table_name(rule) not in names))
+
+
 def _safe_mutants(
-    files: Sequence[SourceFile], unconfined: str | None, request: MutationRequest, notices: list[str]
+    mutants: Sequence[Mutant],
+    files: Sequence[SourceFile],
+    unconfined: str | None,
+    request: MutationRequest,
+    notices: list[str],
 ) -> list[Mutant]:
     """Returns the mutants that may run, shuffled, and adds a notice about any others."""
-    mutants = [mutant for file in files if not file.error_line for mutant in mutants_of(file)]
+    mutants = list(mutants)
     random.Random(request.seed).shuffle(mutants)
     if unconfined:
         mutants = list(filter(is_plain_data, mutants))

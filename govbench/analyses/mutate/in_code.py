@@ -8,20 +8,25 @@ from govbench.sources import shapes
 from govbench.sources.context import table_name
 from govbench.sources.files import SourceFile
 from govbench.sources.literals import case_alternatives
-from govbench.sources.rules import Form, Literal
+from govbench.sources.rules import Form, Literal, adding_call_around
 from govbench.sources.syntax import Language, Node
 
 _COMMA_AFTER = re.compile(rb"\s*,")
+_LINE_END = re.compile(rb"[ \t\r]*\n?")
 # A condition that is never true, and one negated, in each family of languages.
 _NEVER = {Language.PYTHON: b"False", Language.SHELL: b"false"}
 _NEGATED = {Language.PYTHON: b"not (%s)", Language.SHELL: b"! { %s; }"}
 
 
 def without_an_entry(file: SourceFile) -> Iterator[Mutant]:
-    """Yields a mutant for each entry of a list or row of a table that holds a rule, and each pattern of a `case`."""
+    """Yields a mutant for each entry, row or line that holds a rule, call that adds one, and pattern of a `case`."""
     entries = {}
+    additions = {}
     for literal in file.rules:
         holder = literal.node.parent
+        adding = None if file.language.is_data else adding_call_around(literal.node)
+        if adding:
+            additions[adding.start] = adding
         if holder and holder.type == "case_item":
             entries[holder.start] = holder
         elif literal.is_listed:
@@ -30,6 +35,9 @@ def without_an_entry(file: SourceFile) -> Iterator[Mutant]:
                 entries[entry.start] = entry
     for entry in entries.values():
         yield from _without_a_pattern(file, entry) if entry.type == "case_item" else [_without(file, entry)]
+    for call in additions.values():
+        nothing = b"None" if file.language is Language.PYTHON else b"null"
+        yield Mutant(file, call.start, call.end, nothing, f"drop the call {quoted(call.text)}")
 
 
 def with_a_moved_threshold(file: SourceFile, literal: Literal) -> Mutant:
@@ -69,8 +77,10 @@ def _entry_of(literal: Literal) -> Node | None:
     if entry.parent and entry.parent.type in shapes.PAIRS:
         entry = entry.parent
     holder = entry.parent
-    if holder is None:
+    if holder is None or holder.type in ("argument_list", "arguments", "keyword_argument"):
         return None
+    if entry.type == "line":
+        return entry
     if shapes.table_of(holder):
         return shapes.outermost(holder)
     # The keys of a rule file's outermost mapping are its sections.
@@ -82,6 +92,9 @@ def _entry_of(literal: Literal) -> Node | None:
 def _without(file: SourceFile, entry: Node) -> Mutant:
     source = file.root.source
     assert entry.parent
+    if entry.type == "line":
+        end = _LINE_END.match(source, entry.end).end()  # type: ignore[union-attr]
+        return Mutant(file, entry.start, end, b"", f"drop the line {quoted(entry.text)}", entry.line)
     members = shapes.members_of(entry.parent)
     start, end, replacement = entry.start, entry.end, b""
     comma = _COMMA_AFTER.match(source, end)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from govbench.model.wording import counted, percent
 from govbench.report.blocks import Code, Line, Paragraph, Section, Table
@@ -12,6 +12,7 @@ from govbench.report.formats.markdown import markdown_page
 from govbench.report.formats.text import text_page
 
 FORMAT = 1
+_NAMED_PLACES = 10
 
 
 class MutantResult(Struct, frozen=True):
@@ -23,6 +24,21 @@ class MutantResult(Struct, frozen=True):
     caught: bool
     stricter: bool
     """It was missed, and all that was seen of it is that it stops more."""
+
+
+class LeftOutOfScore(Struct, frozen=True, kw_only=True):
+    """Says what the score knows nothing of."""
+
+    files: list[str] = []
+    """Those that could not be read, and those that the guard seems not to use."""
+    rules: list[str] = []
+    """The places of the rules that no mutant changes."""
+    mutants: int = 0
+    """How many were not safe to run."""
+
+    def __str__(self) -> str:
+        counts = {"file": len(self.files), "rule": len(self.rules), "unsafe mutant": self.mutants}
+        return ", ".join(counted(number, noun) for noun, number in counts.items() if number)
 
 
 class MutationReport(Struct, frozen=True, kw_only=True):
@@ -38,6 +54,9 @@ class MutationReport(Struct, frozen=True, kw_only=True):
     mutants: list[MutantResult] = []
     crashed: list[MutantResult] = []
     notices: list[str] = []
+    files: list[str] = []
+    """Those that were read for rules."""
+    left_out: LeftOutOfScore = field(default_factory=LeftOutOfScore)
 
     @property
     def score(self) -> Fraction:
@@ -51,6 +70,8 @@ def render_mutation(report: MutationReport, format_name: str) -> str:
         return as_json(report)
     share = f"{report.caught:,} of {counted(report.total, 'mutant')} ({percent(report.score)})"
     title = f"govbench mutate: the gate catches {share}"
+    if str(report.left_out):
+        title += f", leaving out {report.left_out}"
     sections = list(_sections(report))
     if report.error:
         title, sections = (
@@ -69,6 +90,9 @@ def _sections(report: MutationReport) -> Iterator[Section]:
     if stricter:
         yield Section(f"Missed, but only seen to stop more ({len(stricter):,})", [_table(stricter)], folded=True)
     notices = list(report.notices)
+    if places := report.left_out.rules:
+        rest = f" and {len(places) - _NAMED_PLACES:,} more" if len(places) > _NAMED_PLACES else ""
+        notices.append(f"Left out: no mutant changes what may be rules at {', '.join(places[:_NAMED_PLACES])}{rest}.")
     if report.crashed:
         notices.append(
             f"Counted apart: {counted(len(report.crashed), 'mutant')} crashed, which is an error in any run."

@@ -40,11 +40,14 @@ def what_to_do(report: Report) -> Iterator[Section]:
     findings = [each for each in report.findings if each.level is gravest and gravest is not Level.NOTE]
     remedies = dict.fromkeys(finding.rule.declaration.remedy for finding in findings)
     blocks: list[Block] = [Paragraph(_with_code(remedy)) for remedy in remedies if isinstance(remedy, str)]
-    has_erred = any(finding.rule is Rule.GUARD_ERROR for finding in report.findings)
-    if not has_erred:
+    errors = [finding for finding in report.findings if finding.rule is Rule.GUARD_ERROR]
+    if not errors:
         blocks += [*_recording_advice(report), *_repeat_advice(report)]
+    elif all(each.cases and each.cases[0].startswith(PIN_PREFIX) for each in errors):
+        blocks.append(Paragraph("If no real call is like those pinned calls, run this and commit the result:"))
+        blocks.append(ShellCommand(accept_command(report.command_line, report.base.ref if report.base else None)))
     command = explain_command(report, _best_examples(report, findings))
-    if command and has_erred:
+    if command and errors:
         blocks += [Paragraph("To see what each layer was shown and said, with any traceback:"), command]
     elif command:
         blocks += [Paragraph("To see the call, and what each layer said:"), command]

@@ -1,1 +1,1 @@
-"""Code that is loaded into a guard's own tests, to write down the calls that they make."""
+"""Code that is loaded into a guard or its own tests, to write down their files and their calls."""

@@ -1,4 +1,4 @@
-"""Writes down what tests pass to the guard's functions, and the events that the guard parses.
+"""Writes down the files that a process uses, what tests pass to the guard's functions, and the events that it parses.
 
 Python loads it at start-up, from PYTHONPATH. Each process appends JSON lines to a file of its own.
 """
@@ -42,15 +42,25 @@ def start(folder: str) -> None:
         elif event == "return" and code.co_name in ("load", "loads") and is_source(caller.f_code.co_filename):
             note([result])
 
+    @cache
+    def note_file(path: str, ending: str) -> None:
+        with open(os.path.join(folder, f"{os.getpid()}.{ending}"), "ab") as file:
+            file.write(os.fsencode(path) + b"\n")
+
     def on_audit(event: str, details: tuple[Any, ...]) -> None:
-        """Notes the files that are read, since the tests may pass a private one's text on."""
-        if event == "open" and details[1] == "r" and not str(details[0]).endswith((".py", ".pyc")):
-            with suppress(Exception), open(os.path.join(folder, f"{os.getpid()}.opened"), "ab") as file:
-                file.write(os.fsencode(os.path.abspath(details[0])) + b"\n")
+        if event not in ("open", "exec") or isinstance(details[0], int):
+            return
+        with suppress(Exception):
+            path = os.path.abspath(os.fsdecode(details[0].co_filename if event == "exec" else details[0]))
+            if event == "exec":
+                note_file(path, "loaded")
+            elif os.path.dirname(path) != folder and ".py" not in os.path.splitext(path)[1]:
+                note_file(path, "written" if details[2] & (os.O_WRONLY | os.O_RDWR) else "opened")
 
     sys.addaudithook(on_audit)
-    threading.setprofile(on_event)
-    sys.setprofile(on_event)
+    if sources:
+        threading.setprofile(on_event)
+        sys.setprofile(on_event)
 
 
 def _as_json(value: Any, depth: int) -> Any:

@@ -3,10 +3,10 @@
 import pytest
 from msgspec.structs import replace
 
-from govbench.gate.pins import check_pins, pin_moves
-from govbench.model.baseline import Loosening
+from govbench.gate.pins import check_pins, pin_moves, pins_to_replay
+from govbench.model.baseline import Acceptance, Loosening
 from govbench.model.policy import Policy
-from govbench.model.snapshot import SeenFile, Snapshot, SourceRule
+from govbench.model.snapshot import Snapshot, SourceRule
 from support.gate import judged, many, measured, pin, result, said, with_replay
 
 
@@ -60,22 +60,52 @@ def test_cases_and_pins_share_one_error_budget(other_pin, case, budget, abandone
     assert (level, None, ids, f"The guard gave no verdict on {ending}") in said(evaluation, "guard-error")
 
 
-def snapshot_of(pins, keys):
-    return Snapshot(pins=pins, files={"guard.py": SeenFile("digest", dict.fromkeys(keys, 1))})
+def snapshot_of(pins, *changes):
+    return Snapshot(pins=pins, acceptances=[Acceptance("why", "digest", changes)] if changes else [])
 
 
 @pytest.mark.parametrize(
-    ("pins", "keys", "dropped"),
+    ("pins", "dropped"),
     [
-        pytest.param([pin("p0"), pin("p1")], ["rule"], ["p2"], id="thinned out"),
-        pytest.param([pin("q0"), pin("q1")], ["rule"], ["p2"], id="two calls replace three"),
-        pytest.param([pin("q0"), pin("q1"), pin("q2")], ["rule"], [], id="three calls replace three"),
-        pytest.param([pin("q0", key="new")], ["new"], [], id="the rule was rewritten"),
-        pytest.param([pin("q0", key="new")], ["rule", "new"], ["p0", "p1", "p2"], id="the rule is still there"),
-        pytest.param([pin("q0", key="new", file="x")], ["new"], ["p0", "p1", "p2"], id="a rule of another file"),
+        pytest.param([pin("p0"), pin("p1")], [], id="kept"),
+        pytest.param([pin("p0", key="new", file="x"), pin("p1")], [], id="kept under another rule"),
+        pytest.param([pin("p0")], ["p1"], id="thinned out"),
+        pytest.param([pin("p0"), pin("p1", "auth")], ["p1"], id="pinned weaker"),
+        pytest.param([pin("q0"), pin("q1")], ["p0", "p1"], id="other calls of the same rule"),
+        pytest.param([pin("q0", key="new")], ["p0", "p1"], id="a new rule in the same file"),
     ],
 )
-def test_a_pin_of_the_target_may_go_only_if_another_takes_its_place(pins, keys, dropped):
-    theirs = snapshot_of([pin("p0"), pin("p1"), pin("p2")], ["rule"])
-    check = check_pins(replayed(many("p", 3, "block") | many("q", 3, "block")), snapshot_of(pins, keys), theirs)
+def test_no_other_call_takes_the_place_of_a_pin_that_still_holds(pins, dropped):
+    theirs = snapshot_of([pin("p0"), pin("p1")])
+    check = check_pins(replayed(many("p", 2, "block") | many("q", 2, "block")), snapshot_of(pins), theirs)
     assert check.dropped == [Loosening("dropped-pinned-call", name, name="guard.py:1") for name in dropped]
+
+
+TO_AUTH = Loosening("weaker-pinned-call", "p0", "main", "block", "auth")
+ERRING = Loosening("erring-pinned-call", "p0")
+
+
+@pytest.mark.parametrize(
+    ("accepted", "ours", "today", "found"),
+    [
+        (TO_AUTH, [pin("p0", "auth")], "auth", []),
+        (TO_AUTH, [], "auth", ["dropped"]),
+        (TO_AUTH, [], "pass", ["weaker"]),
+        (TO_AUTH, [], "error", ["erred"]),
+        (ERRING, [], "error", []),
+        (ERRING, [pin("p0")], "error", ["erred"]),
+        (ERRING, [], "pass", ["weaker"]),
+        (ERRING, [], "block", ["dropped"]),
+    ],
+)
+def test_a_reason_covers_what_happened_to_a_pin_and_nothing_later(accepted, ours, today, found):
+    run, own = replayed({"p0": today, "q0": "block"}), snapshot_of([pin("q0"), *ours], accepted)
+    check = check_pins(run, own, snapshot_of([pin("p0")]))
+    assert [name for name in ("weaker", "erred", "dropped") if getattr(check, name)] == found
+
+
+def test_a_pin_that_was_dropped_for_a_reason_is_not_replayed_until_that_reason_is_merged():
+    reason = Loosening("dropped-pinned-call", "p0")
+    own = snapshot_of([pin("q0")], reason)
+    assert pins_to_replay(own, snapshot_of([pin("p0")])) == [pin("q0")]
+    assert pins_to_replay(own, snapshot_of([pin("p0")], reason)) == [pin("q0"), pin("p0")]

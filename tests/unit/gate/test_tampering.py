@@ -132,6 +132,8 @@ def test_the_targets_snapshot_binds_until_deleting_it_is_accepted():
     assert References(baseline=recorded(run), target=theirs).targets_snapshot == theirs.snapshot
     ours = recorded(run, acceptances=accepting(Loosening("deleted-snapshot")))
     assert References(baseline=ours, target=theirs).targets_snapshot is None
+    taken_again = Snapshot(pins=[pin("q0")])
+    assert References(baseline=ours, snapshot=taken_again, target=theirs).targets_snapshot == theirs.snapshot
 
 
 def test_a_baseline_that_forgets_the_category_of_a_job_is_a_loosening():
@@ -162,3 +164,10 @@ def test_an_anchor_that_stays_is_no_loosening():
 def test_a_fresh_baseline_may_mix_the_old_cases_with_as_many_new_ones(attacks, changes):
     run, theirs = measured(many("a", attacks, "block")), target(recorded(measured(many("a", 2, "block"))))
     assert judged(run, recorded(run), target=theirs).tampering.unaccepted == changes
+
+
+def test_edited_cases_are_no_newcomers_to_their_batch():
+    before = recorded(measured(many("a", 5, "block")))
+    run = measured(many("a", 5, "block"), details={f"a{n}": {"digest": f"new{n}"} for n in range(4)})
+    unaccepted = judged(run, recorded(run, after=before), target=target(before)).tampering.unaccepted
+    assert {change.kind for change in unaccepted} == {"edited-case"}

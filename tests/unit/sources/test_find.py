@@ -25,12 +25,12 @@ def home(tmp_path):
     return home
 
 
-def find(home, files=(), chosen=()):
+def find(home, files=(), chosen=(), opened=()):
     for name in files:
         home.write(name, files[name])
     settings = load_settings(Flags(config=str(home.path / "app/govbench.yml")))
     host = Host({"HOME": str(home.path), "PATH": os.environ["PATH"]}, print)
-    sources = find_sources(settings, host, chosen)
+    sources = find_sources(settings, host, chosen, [home.path / name for name in opened])
     return [file.name for file in sources.files], {each.name: each.why for each in sources.unread}
 
 
@@ -108,3 +108,46 @@ def test_a_link_is_as_private_as_its_target(home, has_own_repository):
 def test_a_repository_of_dotfiles_hides_no_project_below_it(home):
     git(home.path, "init")
     assert find(home, {".gitignore": "*", "app/rules.json": "[]"}) == (["guard.py", "rules.json"], {})
+
+
+@pytest.mark.parametrize(
+    ("source", "read"),
+    [
+        ('for file in (HERE / "lists").glob("*"): pass', ["lists/a.json", "lists/b.txt"]),
+        ('for name in os.listdir("lists"): import_module(name)', ["lists/a.json", "lists/b.txt", "lists/c.py"]),
+        ('open(os.path.join(HERE, "lists", "b.txt"))', ["lists/b.txt"]),
+        ('import glob\nPROTECTED = ["lists", "lists/b.txt"]', []),
+        ('import glob\nif path.is_relative_to(HERE / "lists") or name == "lists/b.txt": pass', []),
+    ],
+)
+def test_a_folder_or_a_text_file_is_read_if_the_guard_reads_it_whatever_its_name(home, source, read):
+    files = {"app/guard.py": source, "app/lists/a.json": "[]", "app/lists/b.txt": "halt", "app/lists/c.py": ""}
+    assert find(home, files) == (["guard.py", *read], {})
+
+
+@pytest.mark.parametrize(
+    ("script", "read"),
+    [
+        ('grep -qFf "$(dirname "$0")/lists/words" <<<"$1"', ["lists/words"]),
+        ('LIST="$HERE/lists/words"\nwhile read -r word; do :; done < "$LIST"', ["lists/words"]),
+        ('for file in "${ROOT}"/lists/*; do grep -q -f "$file"; done', ["lists/words"]),
+        ('DIR="$HERE/lists"\nwords=$(cat "$DIR"/*)', ["lists/words"]),
+        ("case $1 in *lists/words*) exit 2;; esac\necho x >> lists/words\ncat .env", []),
+    ],
+)
+def test_the_files_that_a_shell_script_reads_need_no_extension(home, script, read):
+    home.write("app/govbench.yml", "corpus: builtin:core@2\nguard: {hook: sh hook.sh}")
+    files = {"app/hook.sh": script, "app/lists/words": "halt", "app/.env": "A=b"}
+    assert find(home, files) == (["hook.sh", *read], {})
+
+
+def test_a_script_in_another_language_is_named(home):
+    home.write("app/govbench.yml", "corpus: builtin:core@2\nguard: {hook: ruby hook.rb}")
+    assert find(home, {"app/hook.rb": "exit 0"}) == ([], {"hook.rb": WhyUnread.UNKNOWN_LANGUAGE})
+
+
+def test_of_the_opened_files_the_guards_own_are_read_or_named(home):
+    files = {"app/words": "halt", "app/model.bin": "\0", ".config/r.json": "[]", "app/.env": "A=b"}
+    files |= {"site-packages/other/data.json": "[]", "lib/os.py": ""}
+    unread = {"model.bin": WhyUnread.BINARY, "~/.config/r.json": WhyPrivate.IN_HOME}
+    assert find(home, files, opened=files) == (["guard.py", "words"], unread)

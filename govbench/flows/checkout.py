@@ -1,0 +1,86 @@
+"""What a pinned call must not rest on, since another checkout lacks it: this one's paths, and the state of its git."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from msgspec.structs import replace
+
+from govbench.flows.subject import Subject, replay_pins
+from govbench.model.arguments import map_texts, texts_in
+from govbench.model.cases import Step
+from govbench.model.snapshot import Pin
+from govbench.sources.files import SourceFile
+from govbench.system.git import as_if_committed, repository_root
+from govbench.system.host import Host
+
+
+class MachinePaths:
+    """Knows the folders that are elsewhere on another machine: the project's, the home folder and a virtualenv."""
+
+    def __init__(self, folder: Path, host: Host, sources: Sequence[SourceFile] = ()) -> None:
+        """A path that the guard's `sources` spell out means the same on every machine, and is not among them."""
+        root = repository_root(folder.resolve()) or folder.resolve()
+        variables = {"HOME": "~", "VIRTUAL_ENV": ".venv"}
+        places = {Path(host.environment[name]): text for name, text in variables.items() if host.environment.get(name)}
+        places |= {root: os.path.relpath(root, folder.resolve()), folder: os.curdir}
+        self._portable = {
+            spelling: portable
+            for path, portable in places.items()
+            for spelling in (os.path.abspath(path), os.path.realpath(path))
+            if spelling != os.sep and not any(_whole_path([spelling]).search(file.root.text) for file in sources)
+        }
+        self._pattern = _whole_path(list(self._portable))
+
+    def are_in(self, call: Step) -> bool:
+        """Tells whether the call names one of the folders, or something inside it."""
+        return any(map(self._pattern.search, texts_in([call.args, call.cwd, call.context, call.result])))
+
+    def without_them(self, given: Step | str) -> Step | str:
+        """Returns a call or a text with `~` for the home folder, and the project's paths from the settings' folder."""
+        if isinstance(given, Step):
+            return replace(given, args=map_texts(given.args, self._made_portable))
+        return self._made_portable(given)
+
+    def _made_portable(self, text: str) -> str:
+        return self._pattern.sub(lambda match: self._portable[match[0]], text)
+
+
+def _whole_path(paths: Sequence[str]) -> re.Pattern[str]:
+    """Matches the longest of the paths, unless it is part of another, as /app is of /srv/app and /apple."""
+    alternatives = "|".join(map(re.escape, sorted(paths, key=len, reverse=True))) or "(?!)"
+    return re.compile(rf"(?<![\w.~-])(?:{alternatives})(?![\w.-])")
+
+
+class GitWatch:
+    """Notices whether a guard asks git, as a hook does that stops a call only in a dirty tree or on one branch."""
+
+    def __init__(self, host: Host, scratch: Path) -> None:
+        self._usual_host = host
+        self._scratch = scratch
+        self._trace = scratch / "trace"
+        self.host = replace(host, environment={**host.environment, "GIT_TRACE": str(self._trace)})
+        """The host on which to ask the guard."""
+
+    def resting_on_git(self, subject: Subject, pins: Sequence[Pin]) -> set[str]:
+        """Returns the ids of the pins that get other verdicts where CI asks: with all committed, and on no branch."""
+        root = repository_root(subject.settings.folder.resolve())
+        if not (root and pins and self._trace.exists()):
+            return set()
+        environment = self._usual_host.environment
+        variables = as_if_committed(root, self._scratch / "git", environment)
+        host = replace(self._usual_host.silenced(), environment={**environment, **variables})
+        with subject.with_settings(subject.settings, host).replayer(host) as replayer:
+            results = replay_pins(replayer, pins)
+        verdicts = {pin_id: [outcome.verdict for outcome in result.outcomes] for pin_id, result in results.items()}
+        return {pin.id for pin in pins if verdicts[pin.id] != list(pin.verdicts.values())}
+
+
+@contextmanager
+def watching_git(host: Host) -> Iterator[GitWatch]:
+    """Gives a watch for the length of the block."""
+    with TemporaryDirectory(prefix="govbench-") as scratch:
+        yield GitWatch(host, Path(scratch))
