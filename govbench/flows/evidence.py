@@ -4,6 +4,7 @@ import hashlib
 import os
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -11,15 +12,20 @@ from msgspec import Struct
 from govbench.corpus.sources import BUILTIN
 from govbench.errors import GovbenchError
 from govbench.flows.inputs import BASELINE, CORPUS, SETTINGS, SNAPSHOT, SOURCE, files_behind_snapshot
+from govbench.flows.sides import sources_of
 from govbench.guards.kind import Layer, files_named_by
-from govbench.report.formats.intoto import Evidence, Resource
+from govbench.report.formats.intoto import COMMIT, Evidence, Resource
 from govbench.report.formats.registry import format_of
 from govbench.settings.values import Flags, Settings
 from govbench.sources.python_modules import module_file
-from govbench.system.git import repository_root
+from govbench.system.git import repository_root, uncommitted_files
 from govbench.system.host import Host
+from govbench.system.privacy import Privacy, WhyPrivate
 
-COMMIT, INVOCATION = "commit", "invocation"
+INVOCATION = "invocation"
+UNCOMMITTED, UNTRACKED = "uncommitted", "untracked"
+"""The commit's annotations: how the tree differed from it."""
+_MOST_UNTRACKED = 200
 _NOT_INPUTS = (".git", "__pycache__")
 
 
@@ -70,12 +76,12 @@ def _invocation_resource(invocation: RunInvocation) -> Resource:
 def bound_resources(settings: Settings, host: Host, root: Path, written: Collection[str]) -> list[Resource]:
     """Returns the commit, and each file that a run reads, less those that it has `written`."""
     commit = host.commit(settings.folder)
-    found = {COMMIT: Resource(COMMIT, {"gitCommit": commit})} if commit else {}
+    found = {COMMIT: Resource(COMMIT, {"gitCommit": commit}, _state_of_tree(root, host, written))} if commit else {}
     for file in settings.corpus_files():
         name = file.name if file.name.startswith(BUILTIN) else os.path.relpath(file.path, root)
         if resource := file_resource(file.path, name, CORPUS):
             found[name] = resource
-    for path, role in _other_inputs(settings, root):
+    for path, role in _other_inputs(settings, host, root):
         for each in _files_at(path):
             name = os.path.relpath(each, root)
             if name not in found and name not in written and (resource := file_resource(each, name, role)):
@@ -83,13 +89,34 @@ def bound_resources(settings: Settings, host: Host, root: Path, written: Collect
     return list(found.values())
 
 
-def _other_inputs(settings: Settings, root: Path) -> Iterator[tuple[Path, str]]:
+def _state_of_tree(root: Path, host: Host, written: Collection[str]) -> dict[str, Any]:
+    """Returns the digest of each tracked file that is not as committed, and the names of the untracked files."""
+    changed, untracked = uncommitted_files(root, host.guard_environment())
+    resources = {name: file_resource(root / name, name, "") for name in changed if name not in written}
+    others = [name for name in untracked if name not in written and set(Path(name).parts).isdisjoint(_NOT_INPUTS)]
+    return {
+        UNCOMMITTED: {name: each.digest["sha256"] if each else "none" for name, each in resources.items()},
+        UNTRACKED: others[:_MOST_UNTRACKED],
+    }
+
+
+def _other_inputs(settings: Settings, host: Host, root: Path) -> Iterator[tuple[Path, str]]:
     if settings.file:
         yield settings.file, SETTINGS
     yield from ((settings.baseline, BASELINE), (settings.snapshot, SNAPSHOT))
     for layer in settings.used_layers():
         yield from ((path, f"an input of the layer {layer.name}") for path in _paths_of(layer, settings, root))
     yield from ((settings.folder / name, SOURCE) for name in files_behind_snapshot(settings))
+    yield from ((path, SOURCE) for path in _sources_in(root, settings, host))
+
+
+def _sources_in(root: Path, settings: Settings, host: Host) -> list[Path]:
+    """Returns the guard's files in the repository, read or not, but for private ones and installed packages."""
+    sources = sources_of(settings, host)
+    paths = [file.path for file in sources.files]
+    paths += [each.path for each in sources.unread if not isinstance(each.why, WhyPrivate)]
+    privacy = Privacy(settings.folder, host.environment)
+    return [path for path in paths if path.is_relative_to(root) and not privacy.is_in_packages(path)]
 
 
 def _paths_of(layer: Layer, settings: Settings, root: Path) -> Iterator[Path]:

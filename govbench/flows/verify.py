@@ -1,7 +1,7 @@
 """The flow of `govbench verify`: a statement against the files here."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import chdir
 from pathlib import Path
 
@@ -14,15 +14,17 @@ from govbench.documents.json import parse_value
 from govbench.documents.text import read_text
 from govbench.errors import GovbenchError
 from govbench.flows.evidence import (
-    COMMIT,
     INVOCATION,
+    UNCOMMITTED,
+    UNTRACKED,
     GivenFlags,
     RunInvocation,
     bound_resources,
     evidence_root,
     file_resource,
 )
-from govbench.report.formats.intoto import PASSED, PREDICATE_TYPE, STATEMENT_TYPE, Resource, Statement
+from govbench.flows.inputs import SOURCE
+from govbench.report.formats.intoto import COMMIT, PASSED, PREDICATE_TYPE, STATEMENT_TYPE, Resource, Statement
 from govbench.settings.merge import load_settings
 from govbench.settings.values import Flags
 from govbench.store.ownership import is_report
@@ -49,7 +51,10 @@ def verify(path: Path, host: Host) -> Verification:
     if invocation is None:
         return Verification([*problems, "The statement does not say what the run read."], 0, [])
 
-    saved = [each for each in statement.subject if each.annotations.get("saved", True)]
+    commits = [each for each in statement.subject if "gitCommit" in each.digest]
+    if any(each != bound.get(COMMIT) for each in commits):
+        problems.append("The statement's subject is another commit than the one that the run was of.")
+    saved = [each for each in statement.subject if each not in commits and each.annotations.get("saved", True)]
     problems += filter(None, (_report_problem(each, root, path.parent, must_pass=not problems) for each in saved))
     try:
         with chdir(root / invocation.folder):
@@ -60,9 +65,15 @@ def verify(path: Path, host: Host) -> Verification:
         on_disk = {name: file_resource(root / name, name, "") for name in bound}
         now = {name: each for name, each in bound.items() if name == COMMIT or name.startswith(BUILTIN)}
         now |= {name: each for name, each in on_disk.items() if each}
-    problems += _differences(bound, now)
-
     remarks = [] if saved else ["The run saved no JSON report, so none was checked."]
+    if COMMIT in bound and not commits:
+        # It is from a release that bound fewer of the guard's files.
+        now = {name: each for name, each in now.items() if name in bound or each.annotations.get("role") != SOURCE}
+        remarks.append("The statement doesn't say whether the run's tree was as committed.")
+    problems += _differences(bound, now)
+    if commits and COMMIT in now:
+        problems += _differences_of_tree(commits[0], now[COMMIT], named=bound.keys() | now.keys())
+        remarks += _remarks_on_tree(commits[0], root)
     if COMMIT not in bound:
         remarks.append("The run was not in a git repository, so no commit was checked.")
     if invocation.flags != GivenFlags():
@@ -98,6 +109,20 @@ def _report_problem(subject: Resource, root: Path, beside: Path, must_pass: bool
     if must_pass and not (is_report(text) and parse_value(text, subject.name, 1)["status"] == "pass"):
         return f"{subject.name}, the report, is not of a pass, though the statement says so."
     return None
+
+
+def _differences_of_tree(then: Resource, now: Resource, named: Collection[str]) -> Iterator[str]:
+    """Files that are `named` have been compared already."""
+    before, here = (each.annotations.get(UNCOMMITTED, {}) for each in (then, now))
+    for name in sorted(name for name in {*before, *here} if name not in named and before.get(name) != here.get(name)):
+        yield f"{name} differs: it {'had uncommitted changes in the run' if name in before else 'has changes here'}."
+
+
+def _remarks_on_tree(commit: Resource, root: Path) -> Iterator[str]:
+    if changed := commit.annotations.get(UNCOMMITTED):
+        yield f"The run was not of the commit alone. These had uncommitted changes: {', '.join(changed)}."
+    if gone := [name for name in commit.annotations.get(UNTRACKED, ()) if not os.path.lexists(root / name)]:
+        yield f"The run's tree also had untracked files, which the guard is not known to read: {', '.join(gone)}."
 
 
 def _differences(bound: dict[str, Resource], now: dict[str, Resource]) -> Iterator[str]:

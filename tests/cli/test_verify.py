@@ -51,7 +51,9 @@ def test_the_statement_validates_with_in_totos_library_and_names_the_report(atte
     for resource in predicate.configuration:
         ResourceDescriptor.copy_from_pb(resource).validate()
     digest = sha256((attested.path / "out/r.json").read_bytes()).hexdigest()
-    assert (predicate.result, written["subject"]) == ("PASSED", [{"name": "out/r.json", "digest": {"sha256": digest}}])
+    subjects = {each["name"]: each["digest"] for each in written["subject"]}
+    assert subjects == {"commit": {"gitCommit": git(attested, "rev-parse", "HEAD")}, "out/r.json": {"sha256": digest}}
+    assert predicate.result == "PASSED"
     assert "holds: the run passed" in verify(attested, 0)
 
 
@@ -73,6 +75,28 @@ def test_editing_removing_or_adding_any_bound_file_is_named(attested):
     verify(attested, 0)
     git(attested, "commit", "-q", "--allow-empty", "-m", "Later")
     assert "The commit differs" in verify(attested, 3)
+
+
+def test_a_module_that_the_guard_imports_and_any_uncommitted_change_are_bound(attested):
+    attested.write("src/plug/__init__.py", f"from . import more{GUARD}")
+    attested.write("src/plug/more.py", "")
+    attested.write("notes.md", "one")
+    git(attested, "add", "notes.md")
+    attested.cli("run", *OUTS, expect=0)
+    assert "These had uncommitted changes: notes.md, src/plug/__init__.py." in verify(attested, 0)
+    attested.write("src/plug/more.py", "x = 1")
+    attested.write("notes.md", "two")
+    said = verify(attested, 3)
+    assert ("src/plug/more.py, a source of the guard, differs" in said, "notes.md differs" in said) == (True, True)
+
+
+def test_a_statement_whose_subject_is_only_the_report_still_verifies(attested):
+    written = statement(attested)
+    commit_resource = written["subject"].pop(0)
+    written["predicate"]["configuration"].remove(commit_resource)
+    written["predicate"]["configuration"].append({key: commit_resource[key] for key in ("name", "digest")})
+    attested.write("out/r.intoto.json", json.dumps(written))
+    assert "doesn't say whether the run's tree was as committed" in verify(attested, 0)
 
 
 def test_only_a_pass_verifies_even_if_the_result_is_edited(attested):

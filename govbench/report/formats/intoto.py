@@ -12,6 +12,7 @@ from govbench.report.document import Report, as_json
 STATEMENT_TYPE = "https://in-toto.io/Statement/v1"
 PREDICATE_TYPE = "https://in-toto.io/attestation/test-result/v0.1"
 PASSED = "PASSED"
+COMMIT = "commit"
 
 
 class Resource(Struct, frozen=True, omit_defaults=True):
@@ -49,9 +50,10 @@ class Statement(Struct, frozen=True, kw_only=True, rename="camel"):
 
 
 def render_intoto(report: Report, evidence: Evidence) -> str:
-    """Returns the Statement. A run without a baseline compared nothing, so it has not passed."""
+    """Returns the Statement about the commit and the report. A run without a baseline has not passed."""
     digest = {"sha256": sha256(report.to_json().encode()).hexdigest()}
-    subjects = tuple(Resource(name, digest) for name in evidence.report_files)
+    commits = [each for each in evidence.configuration if each.name == COMMIT and "gitCommit" in each.digest]
+    subjects = (*commits, *(Resource(name, digest) for name in evidence.report_files))
     result = PASSED if report.status is Status.PASS else "WARNED" if report.passed else "FAILED"
     statement = Statement(
         type=STATEMENT_TYPE,
