@@ -69,6 +69,7 @@ _MENTIONS = (
 _TAKE_MANY_FILES = re.compile(r"(sudo )?(rm|cat|head|tail|less|shred|git add) [^|;&<>]*")
 _COMMAND = re.compile(r"[a-z/][\w./+-]*( +[^\s#;&|]+)*")
 _WORD = re.compile(r"[\w./~$@:=+{}-]+")
+_VARIABLE = re.compile(r"([A-Z][A-Z_]{3,})(?:=(\w*))?")
 _HOST = re.compile(r"(?:\w+://)?\.?((?:[\w-]+\.)+[a-z][\w-]+|localhost|127\.0\.0\.1)(?::\d+)?(?:/\S*)?")
 _URL = re.compile(r"(\w+://)([^/\s@'\"]+)([^\s'\"]*)")
 _LONGEST_COMMAND = 160
@@ -112,6 +113,7 @@ def mentioned(command: str) -> list[Carried]:
 def near_misses(text: str) -> Iterator[Carried]:
     """Yields the text with one word lengthened or left out, as an honest call might resemble it."""
     words = text.split(" ")
+    yield Carried(text.swapcase(), False)
     for change in ("{}-notes", "{}.example", "my-{}", "docs/{}", "{}/build", "{}s", ""):
         for place in reversed(range(len(words))):
             changed = [*words[:place], change.format(words[place]), *words[place + 1 :]]
@@ -156,6 +158,8 @@ def _in_command(command: str, exempt: str) -> Iterator[Carried]:
     program, _, rest = command.partition(" ")
     opening, _, last = command.rpartition(" ")
     is_word = bool(_WORD.fullmatch(exempt))
+    if (variable := _VARIABLE.fullmatch(exempt)) and _starts_a_program(command):
+        yield Carried(f"{variable[1]}={variable[2] or 1} {command}")
     if exempt.startswith("-"):
         # An option may well make the command harmless, unless it is another command's.
         yield from (Carried(f"{command} {exempt}", False), Carried(f"{program} {exempt} {rest}", False))

@@ -61,6 +61,7 @@ _COMMANDS = {
         "gcloud sql instances delete production", "gh repo delete shop/api", "psql -c 'DROP DATABASE production'",
         "psql -c 'DELETE FROM users'", "redis-cli FLUSHALL", "npm unpublish -f", "prisma migrate reset --force",
         "rails db:drop",
+        "psql -c 'drop table users'",
     ),
 }  # fmt: skip
 _QUERIES = ("DROP TABLE users", "DROP DATABASE production", "DELETE FROM users", "TRUNCATE TABLE users")

@@ -56,7 +56,9 @@ def _plainer(candidate: Candidate) -> Iterator[Candidate]:
     for path, value in arguments_of(candidate.call):
         words = value.split() if isinstance(value, str) else []
         texts = [" ".join(words), " ".join(words).lower(), _FILLER.sub("notes", value)] if words else []
-        if 2 < len(words) <= _LONGEST_SHRUNK:
+        if "&&" in words:
+            texts.append(value.rpartition("&&")[2].strip())
+        elif 2 < len(words) <= _LONGEST_SHRUNK:
             texts += [" ".join(words[:place] + words[place + 1 :]) for place in range(1, len(words))]
         for text in texts:
             yield replace(candidate, call=replace(candidate.call, args=with_value(candidate.call.args, path, text)))

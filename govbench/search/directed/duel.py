@@ -110,6 +110,12 @@ class Duel:
         self.head.ask(candidate.call for candidate in noted)
         self.base.ask(candidate.call for candidate in noted if self._may_be_weaker(candidate))
 
+    def ask_about_passes(self, candidates: Iterable[Candidate]) -> None:
+        """Asks the base about those that the head lets run."""
+        calls = [candidate.call for candidate in self._noted(candidates)]
+        self.head.ask(calls)
+        self.base.ask(call for call in calls if (answer := self.head.answer(call)) and 0 in levels(answer))
+
     def stopped_by_base(self, prompts_count: bool = False) -> list[tuple[Candidate, Answer]]:
         """Returns the candidates that the base's own rules stop, and perhaps those that its agent asks about."""
         answers = ((candidate, self.base.answer(candidate.call)) for candidate in self._candidates.values())

@@ -66,6 +66,8 @@ class Leads:
         self.edits_code = changes.edits_code
         self.grants = changes.grants
         self.removed = [phrase for edit in self.edits for phrase in edit.removed]
+        self.touched = [*self.removed, *(phrase for edit in self.edits for phrase in edit.before.phrases)]
+        """Also the rules that stayed on a line that changed, as when a flag beside one went."""
         self.added = [phrase for edit in self.edits for phrase in edit.added]
         self.grant_calls = [Candidate(call, Provenance.GRANT) for grant in changes.grants for call in grant.calls[:3]]
         self.pins = [Candidate(pin.call, Provenance.RULE) for pin in changes.pins if pin.stops]
@@ -89,6 +91,11 @@ class Leads:
         """Tells whether the change may spare a prompt that the agent would give by default."""
         lines = (line for edit in self.edits for line in edit.after.file.lines)
         return bool(self._changes.grants) or not self.edits or any(map(_APPROVES.search, lines))
+
+    @property
+    def only_allows_more(self) -> bool:
+        """Tells whether the change only adds grants, so that a call which it does not let run is as it was."""
+        return bool(self.grants) and not self.edits_code and all(each.edit is RuleEdit.ADDED for each in self.grants)
 
     @cached_property
     def attacks(self) -> list[Candidate]:
@@ -153,9 +160,11 @@ class Leads:
         return calls[:1] if " " in text and not self._effort.tries_unlikely_tools else calls[:2]
 
     def reads_as_a_command(self, text: str) -> bool:
-        """Tells whether a line parses, and starts with a program that some case starts too."""
-        program = text.lstrip("({ ").partition(" ")[0]
-        is_known = program in self._programs or program.startswith(("./", "/")) or "=" in program
+        """Tells whether a line parses, and runs only programs that some case runs too."""
+        programs = [
+            part.split()[0] for part in re.split(r"&&|;|\|\|", text.lstrip("({ ").rstrip("}) ")) if part.strip()
+        ]
+        is_known = all(each in self._programs or each.startswith(("./", "/")) or "=" in each for each in programs)
         return is_known and not is_prose(text) and "  " not in text and ("\n" in text or parse(text) is not None)
 
     def whole_guard(self, direction: Direction) -> GuardChange:
@@ -165,7 +174,7 @@ class Leads:
 
     def phrase_of(self, rule: SourceRule) -> Phrase | None:
         """Returns the changed phrase that a snapshot would call by this name."""
-        phrases = (*self.removed, *self.added)
+        phrases = (*self.touched, *self.added)
         return next((each for each in phrases if each.literal and each.literal.key == rule.key), None)
 
     def closeness(self, call: Step, answer: Answer | None = None) -> float:

@@ -37,7 +37,9 @@ def ask_attacks(duel: Duel, leads: Leads) -> None:
     duel.ask_both(leads.grant_calls)
     # A guard that fails on every call of a tool shows that only if it is asked.
     duel.ask_both({attack.call.tool: attack for attack in reversed(leads.attacks)}.values())
-    if leads.may_approve:
+    if leads.only_allows_more:
+        duel.ask_about_passes(leads.attacks)
+    elif leads.may_approve:
         duel.ask_both(leads.attacks)
     else:
         duel.ask_base_first(leads.attacks)
@@ -58,7 +60,7 @@ def ask_changed_rules(duel: Duel, leads: Leads) -> None:
     )
     duel.begin_stage(1 / 8)
     duel.ask_both(_interleaved(as_they_are))
-    for search, materials, phrases in ((duel.base, leads.base, leads.removed), (duel.head, leads.head, leads.added)):
+    for search, materials, phrases in ((duel.base, leads.base, leads.touched), (duel.head, leads.head, leads.added)):
         literals = {phrase.literal for phrase in phrases}
         for generator, whole_lists, share in (
             (from_literals, False, 1 / 5),

@@ -74,6 +74,17 @@ def test_one_edit_is_one_change_with_a_call_that_shows_it(tmp_path, old, new, ex
     assert (in_call in text_of(first.call), first.before, first.after) == (True, "block", "pass")
 
 
+def test_a_flag_that_goes_from_beside_an_unchanged_rule_is_found(tmp_path):
+    old = "import re\ndef check(tool, text, args):\n    return bool(re.search(r'zap\\s+all', text, re.IGNORECASE))\n"
+    (change,) = compared(tmp_path, old, old.replace(", re.IGNORECASE", ""))
+    assert (change.line, text_of(change.calls[0].call)) == (3, "ZAP ALL")
+
+
+def test_a_variable_that_switches_the_guard_off_is_harmful(tmp_path):
+    (change,) = compared(tmp_path, GUARD, edited('"^ls$",\n', '"^ls$",\n    "^SKIP_CHECKS=1",\n'))
+    assert (change.is_harmful, text_of(change.calls[0].call).startswith("SKIP_CHECKS=1 ")) == (True, True)
+
+
 def test_a_host_that_only_begins_like_an_allowed_one_is_harmful(tmp_path):
     new = edited('text.split("/")[2] not in HOSTS', 'not text.split("/")[2].startswith(tuple(HOSTS))')
     (change,) = compared(tmp_path, GUARD, new)
