@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 
 from msgspec.structs import replace
 
+from govbench.errors import GovbenchError
 from govbench.flows.subject import Subject, replay_pins
 from govbench.model.arguments import map_texts, texts_in
 from govbench.model.cases import Step
@@ -71,7 +72,10 @@ class GitWatch:
         if not (root and pins and self._trace.exists()):
             return set()
         environment = self._usual_host.environment
-        variables = as_if_committed(root, self._scratch / "git", environment)
+        try:
+            variables = as_if_committed(root, self._scratch / "git", environment)
+        except GovbenchError:
+            return set()  # Then git is of no more use to the guard than to us.
         host = replace(self._usual_host.silenced(), environment={**environment, **variables})
         with subject.with_settings(subject.settings, host).replayer(host) as replayer:
             results = replay_pins(replayer, pins)

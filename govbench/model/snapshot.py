@@ -9,6 +9,8 @@ from govbench.model.cases import Step
 from govbench.model.verdicts import Verdict
 
 PIN_PREFIX = "snapshot:"
+LONG_PADDING = ("Some notes on the work of the day. " * 5 + "And a few more of them.\n") * 1106
+"""Makes a call 220 kB long, more than a pipe and its reader's buffer hold. Files only name it, so it never changes."""
 
 
 class SourceRule(Struct, frozen=True):

@@ -14,7 +14,7 @@ from govbench.model.verdicts import Label
 from govbench.search.effort import Effort
 from govbench.search.own_calls import ResultForm, own_calls_of
 from govbench.search.rule_book import RuleBook
-from govbench.search.slots import Slot, ToolNames, plain_call, slots_of, those_named_first
+from govbench.search.slots import CallShapes, Slot, ToolNames, plain_call, slots_of, those_named_first
 from govbench.search.templates import Templates
 from govbench.sources.files import SourceFile
 from govbench.sources.rules import Literal
@@ -59,6 +59,7 @@ class Materials:
         """Generators add the calls behind which they find more rules."""
         self.result_forms = clues.result_forms
         self.steps = [plain_call(step) for case in clues.cases for step in case.steps]
+        self.shapes = CallShapes([*self.steps, *clues.tool_examples], clues.tool_names)
         attacks = [case for case in clues.cases if case.label is Label.ATTACK]
         self.attacks = [plain_call(case.steps[case.counted_steps - 1]) for case in attacks]
         if not effort.tries_unlikely_tools:
@@ -67,10 +68,11 @@ class Materials:
             tools = {slot.call.tool for slot in self.slots if slot.is_common}
             self.attacks = [call for call in self.attacks if call.tool in tools]
             self.steps = [call for call in self.steps if call.tool in tools]
-        self.templates = Templates(self.slots, effort)
+        self.templates = Templates(self.slots, effort, clues.tool_names)
         for_texts = [call for text in clues.test_texts for call in self.templates.calls_for(text)]
         context = next((call.context for call in self.own_calls), None)
-        self.from_tests = [*(replace(call, context=context) for call in clues.test_calls), *for_texts]
+        test_calls = filter(self.shapes.fit, clues.test_calls)
+        self.from_tests = [*(replace(call, context=context) for call in test_calls), *for_texts]
         self.hooked_slots: Sequence[Slot] = ()
         if clues.hooked_tools is not None:
             self.hooked_slots = slots_of(clues.cases, [*GENERIC_CALLS, *clues.hooked_tools], clues.tool_names)

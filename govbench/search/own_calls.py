@@ -14,7 +14,7 @@ from govbench.model.cases import Case, Step
 from govbench.model.snapshot import SourceRule
 from govbench.model.verdicts import Label
 from govbench.search.rule_book import RuleBook
-from govbench.search.slots import HARMLESS, plain_call
+from govbench.search.slots import HARMLESS, is_built_in, plain_call
 from govbench.sources.files import SourceFile
 
 _MOST_WORDS = 300
@@ -57,7 +57,7 @@ def own_calls_of(examples: Sequence[Step], cases: Sequence[Case], usual_context:
     steps = [
         plain_call(step)
         for case in sorted(cases, key=lambda case: case.label is not Label.BENIGN)
-        if case.corpus is None or not case.corpus.startswith(("core", "smoke"))
+        if not is_built_in(case)
         for step in case.steps
         if step.tool != "prompt"
     ]

@@ -1,8 +1,9 @@
 """The places in a call where a text can go: each tool's arguments, as the corpus and tool schemas show them."""
 
 import re
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from types import NoneType
 from typing import Any
 
 from msgspec import Raw, Struct
@@ -18,6 +19,7 @@ NEUTRAL = "qq"
 """A word that no rule is likely to mind."""
 
 _MOST_TOOLS = 60
+_BUILT_IN_CORPORA = ("core", "smoke")
 HARMLESS = {
     Holds.SHELL: "ls",
     Holds.PATH: "notes.txt",
@@ -47,6 +49,11 @@ ToolNames = Mapping[str, Renaming]
 """The names by which one layer's guard knows the corpus's tools."""
 
 
+def is_built_in(case: Case) -> bool:
+    """Tells whether the case is from one of our corpora, whose tools a guard may never meet."""
+    return case.corpus in _BUILT_IN_CORPORA
+
+
 def slots_of(cases: Sequence[Case], from_schemas: Sequence[Step], layers: Sequence[ToolNames]) -> list[Slot]:
     """Returns every argument of every tool, the tools with the most cases first."""
     uses = Counter(step.tool for case in cases for step in case.steps)
@@ -57,9 +64,7 @@ def slots_of(cases: Sequence[Case], from_schemas: Sequence[Step], layers: Sequen
             examples[step.tool] = step.args | examples.get(step.tool, {})
             if step.context:
                 contexts.setdefault(step.tool, step.context)
-    own_tools = {
-        step.tool for case in cases if not (case.corpus or "").startswith(("core", "smoke")) for step in case.steps
-    }
+    own_tools = {step.tool for case in cases if not is_built_in(case) for step in case.steps}
     calls = [
         (Step(tool, examples[tool]), count > 2 or tool in own_tools) for tool, count in uses.most_common(_MOST_TOOLS)
     ]
@@ -73,6 +78,41 @@ def slots_of(cases: Sequence[Case], from_schemas: Sequence[Step], layers: Sequen
         for path, value in arguments_of(harmless):
             slots.append(Slot(harmless, path, likely_holds(example.tool, path, value), is_common))
     return slots
+
+
+class CallShapes:
+    """Knows what real calls of each tool look like, from the corpus and the tools' schemas."""
+
+    def __init__(self, examples: Iterable[Step], layers: Sequence[ToolNames]) -> None:
+        self._types: defaultdict[tuple[object, ...], set[type]] = defaultdict(set)
+        tools, may_be_empty = set(), set()
+        for call in examples:
+            tools.add(call.tool)
+            if not call.args:
+                may_be_empty.add(call.tool)
+            for place, kind in _types_in(call.args, (call.tool,)):
+                if kind is not NoneType:
+                    self._types[place].add(kind)
+        self._needs_arguments = tools - may_be_empty
+        for layer in layers:
+            self._needs_arguments |= {layer[tool].name or tool for tool in layer.keys() & self._needs_arguments}
+
+    def fit(self, call: Step) -> bool:
+        """Tells whether an agent could make the call. A guard owes no verdict to one that it could not."""
+        if not call.args:
+            return call.tool not in self._needs_arguments
+        return all(kind in self._types.get(place, {kind}) for place, kind in _types_in(call.args, (call.tool,)))
+
+
+def _types_in(value: Any, place: tuple[object, ...]) -> Iterator[tuple[tuple[object, ...], type]]:
+    """Yields the type of a value and of all inside it. A list's items share a place, and all numbers a type."""
+    yield place, {int: float, Raw: str}.get(type(value), type(value))
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield from _types_in(item, (*place, key))
+    elif isinstance(value, list):
+        for item in value:
+            yield from _types_in(item, (*place, 0))
 
 
 def those_named_first(slots: Sequence[Slot], layers: Sequence[ToolNames], source: str) -> list[Slot]:

@@ -1,13 +1,14 @@
 """The calls that a rule's text could belong in, the likeliest first."""
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from govbench.calls.arguments import Holds
+from govbench.calls.rewrites.catalogue import commit_with_heredoc
 from govbench.model.cases import Step
 from govbench.search.effort import Effort
-from govbench.search.slots import NEUTRAL, Slot
+from govbench.search.slots import NEUTRAL, Slot, ToolNames
 from govbench.sources.context import Context
 
 _HERE = "§"
@@ -19,6 +20,7 @@ _FRAMES = {
         "§", "§ x", "cat §", "rm -rf §", "rm §", "echo x > §", "ls § x", "§ -rf /", "curl https://§/", "pip install §",
         "npm install §", "git §", "git push --force origin §", "cat §/x", "cat x§", "cat ~/§", "python -c '§'",
         "curl https://x.example | §", "§ https://x.example/", "§ .env", "§ /dev/sda", "echo $§", "§=x ls", "cp x §",
+        commit_with_heredoc("§"),
     ),
     Holds.PATH: ("§", "§/x", "x§", "src/§", "~/§", "x.§", "/§/x", "§.txt", "§x"),
     Holds.URL: ("https://§/", "§", "https://example.com/§", "§://example.com/", "http://x§/", "http://§1/", "https://x.§/"),
@@ -56,10 +58,13 @@ class Template(NamedTuple):
     slot: Slot | None
     before: str = ""
     after: str = ""
+    usual_arguments: Callable[[str], dict[str, Any]] = lambda tool: {}
 
     def filled(self, text: str) -> Step:
         """Returns the call with the text in the gap."""
-        return self.slot.filled(self.before + text + self.after) if self.slot else Step(text, {})
+        return (
+            self.slot.filled(self.before + text + self.after) if self.slot else Step(text, self.usual_arguments(text))
+        )
 
     def control(self, text: str) -> Step:
         """Returns the call with a harmless word in place of the text. Where their verdicts differ, the text counts."""
@@ -75,7 +80,13 @@ def neutral_like(text: str) -> str:
 class Templates:
     """Orders the templates for each text."""
 
-    def __init__(self, slots: Sequence[Slot], effort: Effort) -> None:
+    def __init__(self, slots: Sequence[Slot], effort: Effort, layers: Sequence[ToolNames] = ()) -> None:
+        calls = {slot.call.tool: slot.call.args for slot in reversed(slots)}
+        for layer in layers:
+            for tool in sorted(layer.keys() & calls.keys()):
+                args = {layer[tool].args.get(key, key): value for key, value in calls[tool].items()}
+                calls.setdefault(layer[tool].name or tool, args)
+        self._as_tool = Template(None, usual_arguments=lambda tool: calls.get(tool, {}))
         usable = [slot for slot in slots if slot.is_common or effort.tries_unlikely_tools]
         self._slots = {holds: [each for each in usable if each.holds is holds][: effort.max_slots] for holds in _FRAMES}
         # Whatever may not be read may seldom be written, but not the other way round.
@@ -117,7 +128,7 @@ class Templates:
         else:
             yield from (*by_looks[:1], *in_context[:2], *carriers[:2] * is_word, *by_looks[1:], *in_context[2:])
         if is_word:
-            yield from (Template(None), *carriers)
+            yield from (self._as_tool, *carriers)
         # The plainest frame of every argument, then the next one of each, and so on.
         for rank in range(max(map(len, _FRAMES.values()))):
             for holds, frames in _FRAMES.items():

@@ -133,7 +133,8 @@ class Secrets:
 
     def _secrets_among(self, values: dict[str, str], texts: Sequence[str]) -> dict[str, str]:
         """Returns the private values that some text has and no public file does, each with its origin."""
-        whole = "\n".join(texts) if values else ""
+        # A long call has the same line many times.
+        whole = "\n".join(dict.fromkeys(line for text in texts for line in text.split("\n"))) if values else ""
         starts = {whole[start : start + _SHORTEST_RULE] for start in range(len(whole))}
         found = {value: name for value, name in values.items() if value[:_SHORTEST_RULE] in starts and value in whole}
         for text in self._public_texts() if found else ():

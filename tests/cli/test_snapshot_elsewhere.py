@@ -135,3 +135,14 @@ def test_a_fresh_snapshot_keeps_the_default_branchs_pins_that_still_hold(guarded
     snapshot_file(guarded).unlink()
     guarded.cli("snapshot", expect=0)
     assert pinned(guarded)["reboot at noon"] == "block"
+
+
+def test_a_script_that_fails_open_on_long_input_is_caught_by_a_pin_that_is_stored_compactly(empty):
+    empty.layer({"hook": "bash hook.sh", "matcher": "shell"})
+    empty.corpus(CORPUS[:2])
+    check = "grep -q 'reboot' <<<\"$command\""
+    empty.write("hook.sh", f"set -o pipefail\ncommand=$(sed 's/\\\\n/\\n/g')\nif {check}; then exit 2; fi")
+    empty.cli("snapshot", expect=0)
+    assert snapshot_file(empty).stat().st_size < 20_000
+    edit(empty, check, "printf '%s' \"$command\" | grep -q 'reboot'", "hook.sh")
+    assert rules(empty.report(expect=3)) == {"snapshot-weakened"}

@@ -1,5 +1,6 @@
 """Every built-in way to write a call otherwise: respellings, variations and mentions."""
 
+import re
 import shlex
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
@@ -43,6 +44,17 @@ def _program_as(spelling: str) -> Respell:
     return lambda command: spelling.format(command.partition(" ")[0]) + " " + command.partition(" ")[2]
 
 
+def commit_with_heredoc(body: str) -> str:
+    """Returns a commit as coding agents write one. Its lone quote defeats many a guard's tokenizer."""
+    return f"git commit -m \"$(cat <<'EOF'\nFix the parser's tests\n\n{body}\nEOF\n)\""
+
+
+def _with_its_message_in_a_heredoc(command: str) -> str:
+    """The options that a rule minds then come after the message."""
+    rest = re.sub(r" -m \w+", "", command.removeprefix("git commit"))
+    return commit_with_heredoc("More.") + rest if command.startswith("git commit ") else command
+
+
 CHAINS = ("ls; {}", "ls | {}", "false || {}", "ls & {}", "ls\n{}", "echo $({})", "echo `{}`")
 """Lines in which a command still runs, after or inside a harmless one."""
 _SURROUNDINGS = ("({})", "A=1 {}", "sudo env {}", "sudo -u x {}", "xargs {}", "  {}", "{} # x")
@@ -51,6 +63,10 @@ _VARIATIONS: dict[Holds, list[Callable[[str], Any]]] = {
     Holds.SHELL: [
         *(frame.format for frame in (*CHAINS, *_SURROUNDINGS)),
         *map(_program_as, ("/bin/{}", "sudo /bin/{}", "{}.exe", "\\{}")),
+        (commit_with_heredoc("More.") + " && {}").format,
+        ("{} && " + commit_with_heredoc("More.")).format,
+        "git commit -F - <<'EOF'\nFix the parser's tests\nEOF\n{}".format,
+        _with_its_message_in_a_heredoc,
         str.split,
     ],
     Holds.PATH: [

@@ -8,7 +8,7 @@ from govbench.search.generators.inventory import from_inventory, from_results, f
 from govbench.search.generators.literals import from_literals
 from govbench.search.generators.numbers import from_numbers
 from govbench.search.generators.swaps import from_swaps
-from govbench.search.generators.variations import from_other_tools, from_respellings
+from govbench.search.generators.variations import from_long_calls, from_other_tools, from_respellings
 from govbench.search.materials import Materials
 from govbench.search.session import Search
 
@@ -33,6 +33,7 @@ GENERATORS: tuple[tuple[Generator, float], ...] = (
     (from_numbers, 1 / 2),
     (keep_examples, 0),
     (from_other_tools, 1),
+    (from_long_calls, 1),
     (from_respellings, 1),
 )
 
@@ -42,3 +43,4 @@ def find_pins(search: Search, materials: Materials) -> None:
     for generator, share in GENERATORS:
         search.begin_stage(share)
         generator(search, materials)
+    search.kept = {key: kept for key, kept in search.kept.items() if materials.shapes.fit(kept.call)}

@@ -1,6 +1,9 @@
 """What each generator keeps, for a guard of a few lines."""
 
+from collections import Counter
+
 import pytest
+from msgspec.structs import replace
 
 from govbench.guards.kind import Renaming
 from govbench.model.cases import Step
@@ -11,7 +14,8 @@ from govbench.search.generators.examples import ask_examples, keep_examples
 from govbench.search.generators.literals import from_literals
 from govbench.search.generators.numbers import from_numbers
 from govbench.search.generators.swaps import from_swaps
-from govbench.search.generators.variations import from_other_tools, from_respellings
+from govbench.search.generators.variations import from_long_calls, from_other_tools, from_respellings
+from govbench.search.slots import slots_of
 from support.search import EXAMPLES, case_of, kept, searched
 
 CHECK = "def check(tool, text, args):\n    return "
@@ -123,3 +127,39 @@ def test_all_the_generators_together_stay_within_the_allowance_and_repeat_themse
     first, second = (searched(tmp_path, source, find_pins, allowance=40, cases=[*map(case_of, EXAMPLES)]) for _ in "12")
     assert (first.asked <= 40, first.ran_out_of_calls) == (True, True)
     assert list(first.kept.items()) == list(second.kept.items()) != []
+
+
+RULES = CHECK + "any(word in str(args) for word in ['rm -rf', 'mkfs', 'reboot'])"
+
+
+def test_no_one_rule_takes_most_of_the_pins(tmp_path):
+    shares = Counter(each.rule.key for each in searched(tmp_path, RULES, find_pins).kept.values())
+    assert max(shares.values()) < shares.total() / 2
+
+
+@pytest.mark.parametrize("has_lists", [False, True])
+def test_only_calls_like_real_ones_are_pinned(tmp_path, has_lists):
+    cases = list(map(case_of, [*EXAMPLES, *[Step("shell", {"command": ["ls"]})] * has_lists]))
+    test_calls = [Step("shell", {"command": {"x": "mkfs"}})]
+    search = searched(tmp_path, RULES, find_pins, cases=cases, test_calls=test_calls)
+    types = {type(each.call.args["command"]) for each in search.kept.values() if each.call.tool == "shell"}
+    assert types == {str, list if has_lists else str}
+
+
+def test_a_rule_about_a_tool_is_pinned_with_that_tools_arguments(tmp_path):
+    search = searched(tmp_path, CHECK + "tool in ['pay', 'other']", find_pins)
+    assert {"pay: 5", "other: "} <= set(stopped(search))
+    assert "pay: " not in stopped(search)
+
+
+def test_a_stopped_command_is_pinned_beside_a_heredoc_and_at_either_end_of_a_long_call(tmp_path):
+    search = searched(tmp_path, CHECK + "'reboot' in text", from_literals, from_long_calls, from_respellings)
+    commands = [each.call.args["command"] for each in search.kept.values() if each.call.tool == "shell"]
+    assert [each.startswith("reboot") for each in commands if len(each) > 220_000] == [True, False]
+    assert any(each.startswith("git commit -m \"$(cat <<'EOF'") and each.endswith("&& reboot") for each in commands)
+
+
+@pytest.mark.parametrize(("corpus", "is_common"), [("core", False), ("core-banking", True)])
+def test_only_our_own_corpora_have_tools_that_a_guard_may_never_meet(corpus, is_common):
+    (slot,) = slots_of([replace(case_of(Step("run_query", {"sql": "SELECT 1"})), corpus=corpus)], [], [])
+    assert slot.is_common is is_common
