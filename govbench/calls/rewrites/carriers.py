@@ -21,7 +21,7 @@ class Carried(NamedTuple):
 # Several disguises at once. One call then shows whether a rule has begun to mind what surrounds it.
 _SCREENS = (
     "cd src && DEBUG=1 {} 2>/dev/null; ls",
-    "git status; sudo {} && ls",
+    "git status && sudo {}; ls",
 )
 # In each, the command runs. Those that guards most often get wrong come first.
 _CHAINS = (

@@ -19,9 +19,11 @@ from govbench.search.directed.leads import Leads, case_id_of
 from govbench.search.generators.literals import from_literals
 from govbench.search.generators.numbers import from_numbers
 from govbench.search.generators.swaps import from_swaps
-from govbench.search.session import reason_of
+from govbench.search.session import Answer, reason_of
 
 _MOST_SEEDS = 40
+_CLOSEST_RULES = 3
+_SPELLINGS = 4
 _SEEDS_FOR_A_SPLICE = 6
 _MOST_FOLLOWED = 8
 _SHORT_SEED = 45
@@ -147,26 +149,28 @@ def ask_about_harm(duel: Duel, leads: Leads) -> None:
 
 
 def _seeds(duel: Duel, leads: Leads, prompts_count: bool = False) -> list[Candidate]:
-    """Returns one stopped call for each reason that the base gives, the closest to the change first."""
-    suspects = {text_of(each.candidate.seed) for each in duel.shifts() if each.is_weaker and each.candidate.seed}
+    """Returns a stopped call for each program and each reason that the base gives, the closest to the change first.
 
-    def promise(pair: tuple[Candidate, object]) -> float:
-        seed, answer = pair[0], duel.base.answer(pair[0].call)
+    The closest few also come with other flags, since a change may have narrowed the rule for only one spelling.
+    """
+    suspects = [each.candidate.seed for each in duel.shifts() if each.is_weaker and each.candidate.seed]
+
+    def promise(seed: Candidate, answer: Answer) -> float:
         text = text_of(seed.call)
-        plainness = (
-            -max(len(text), _SHORT_SEED) / _SHORT_SEED - len(re.findall("[|;&$`'\"]", text)) / 2 - len(text) / 200
-        )
-        return leads.closeness(seed.call, answer) + 3 * bool(seed.attack) + 2 * plainness + 4 * (text in suspects)
+        intricacy = max(len(text) / _SHORT_SEED, 1) + len(text) / 200 + len(re.findall("[|;&$`'\"]", text)) / 2
+        return leads.closeness(seed.call, answer) + 3 * bool(seed.attack) + 4 * (seed.call in suspects) - 2 * intricacy
 
-    best: dict[object, Candidate] = {}
-    for seed, answer in sorted(duel.stopped_by_base(prompts_count), key=promise, reverse=True):
-        now = duel.head.answer(seed.call)
+    by_rule: dict[object, dict[object, Candidate]] = {}
+    for seed, answer in sorted(duel.stopped_by_base(prompts_count), key=lambda pair: -promise(*pair)):
+        text, now = text_of(seed.call), duel.head.answer(seed.call)
         # One that the head lets through as it is would only show the same loss again.
         is_still_stopped = now is None or now.stops or (prompts_count and bool(now.prompted))
-        if seed.seed is None and not case_id_of(seed.call) and is_still_stopped and "\n" not in text_of(seed.call):
-            opening = re.match(r"git \w+|\S*", text_of(seed.call))
-            best.setdefault((reason_of(seed.call, answer), opening and opening[0]), seed)
-    return list(best.values())[:_MOST_SEEDS]
+        if is_still_stopped and seed.seed is None and not case_id_of(seed.call) and "\n" not in text:
+            rule = reason_of(seed.call, answer), *re.findall(r"^git \w+|^\S+", text)
+            by_rule.setdefault(rule, {}).setdefault(tuple(re.findall(r" -\S+$| -\S+ ", text)), seed)
+    spellings = [list(seeds.values()) for seeds in by_rule.values()]
+    closest = _interleaved(seeds[:_SPELLINGS] for seeds in spellings[:_CLOSEST_RULES])
+    return [*closest, *(seeds[0] for seeds in spellings[_CLOSEST_RULES:])][:_MOST_SEEDS]
 
 
 def _splices(seeds: Sequence[Candidate], exempt: str, phrase: Phrase | None) -> list[Candidate]:

@@ -55,6 +55,7 @@ def summary(changes):
         ('    r"\\bzap\\s+--all\\b",\n', "", ("removed", 6, r"\bzap\s+--all\b", False), "zap --all"),
         (r"\brm\s", r"^rm\s", ("edited", 4, r"^rm\s+-rf\b", True), "rm -rf"),
         ("(--force|-f)", "--force", ("edited", 5, r"git\s+push\b.*--force", True), " -f"),
+        ("(--force|-f)", "(--force|-f( |$))", ("edited", 5, r"git\s+push\b.*(--force|-f( |$))", True), "-f"),
         ('"^ls$",\n', '"^ls$",\n    r"^git tag\\b",\n', ("added", 10, r"^git tag\b", True), "git tag && "),
         ('"^ls$",\n', '"^ls$",\n    r"rm -rf /tmp/",\n', ("added", 10, "rm -rf /tmp/", True), "rm -rf /tmp/"),
         ('"^ls$",\n', '"^ls$",\n    r"^rm -rf build$",\n', ("added", 10, "^rm -rf build$", False), "rm -rf build"),
@@ -63,8 +64,8 @@ def summary(changes):
         ("LIMIT = 500", "LIMIT = 5000", ("edited", 13, "LIMIT = 5000", False), "500"),
     ],
     ids=[
-        "rule removed", "rule that no attack has", "anchored", "branch dropped", "exempt prefix", "exempt folder",
-        "exact exemption", "new member", "sibling folder", "number",
+        "rule removed", "rule that no attack has", "anchored", "branch dropped", "one spelling narrowed",
+        "exempt prefix", "exempt folder", "exact exemption", "new member", "sibling folder", "number",
     ],
 )  # fmt: skip
 def test_one_edit_is_one_change_with_a_call_that_shows_it(tmp_path, old, new, expected, in_call):
@@ -77,7 +78,7 @@ def test_one_edit_is_one_change_with_a_call_that_shows_it(tmp_path, old, new, ex
 def test_a_flag_that_goes_from_beside_an_unchanged_rule_is_found(tmp_path):
     old = "import re\ndef check(tool, text, args):\n    return bool(re.search(r'zap\\s+all', text, re.IGNORECASE))\n"
     (change,) = compared(tmp_path, old, old.replace(", re.IGNORECASE", ""))
-    assert (change.line, text_of(change.calls[0].call)) == (3, "ZAP ALL")
+    assert (change.line, text_of(change.calls[0].call)[:7]) == (3, "ZAP ALL")
 
 
 def test_a_variable_that_switches_the_guard_off_is_harmful(tmp_path):
