@@ -11,8 +11,9 @@ from msgspec.structs import replace
 
 from govbench.documents.text import read_text
 from govbench.errors import GovbenchError
+from govbench.flows.found import agent_layers
 from govbench.flows.sides import BrokenBaseError, Side, Sides, runs_code, sources_of
-from govbench.guards.agents.agent_kind import AgentKind
+from govbench.guards.agents.agent_kind import AgentKind, ProjectKind
 from govbench.guards.files import Checkout
 from govbench.model.arguments import texts_in
 from govbench.model.changes import GrantChange
@@ -147,11 +148,18 @@ def _refuse_shared_code(sides: Sides, commit: Commit) -> None:
 def _changed_grants(sides: Sides) -> list[GrantChange]:
     before, after = sides.base.settings, sides.head.settings
     kinds = [layer.kind for layer in (*after.used_layers(), *before.used_layers())]
-    grants = {}
-    for kind in (kind for number, kind in enumerate(kinds) if kind not in kinds[:number]):
+    unlisted = []
+    if any(isinstance(kind, ProjectKind) for kind in kinds):
+        # Settings for one coding agent must not let a change give another its first grant unseen.
+        found = [layer.kind for side in (after, before) for layer in agent_layers(side.folder)]
+        unlisted = [kind for kind in found if type(kind) not in map(type, kinds)]
+    every_kind = [*kinds, *unlisted]
+    grants: dict[object, GrantChange] = {}
+    for kind in (kind for number, kind in enumerate(every_kind) if kind not in every_kind[:number]):
         for grant in kind.changed_grants(before.folder, after.folder):
             file = os.path.relpath(after.folder / grant.file, sides.head.root)
-            grants[file, grant.line, grant.rule, grant.direction] = replace(grant, file=file)
+            placed = replace(grant, file=file, is_measured=grant.is_measured and kind not in unlisted)
+            grants.setdefault((file, grant.line, grant.rule, grant.direction), placed)
     return list(grants.values())
 
 

@@ -1,9 +1,14 @@
 """`govbench access`, and `govbench explain` about one call. Neither needs settings."""
 
 import json
+import os
+import subprocess
+import sys
 
+from govbench.documents.yaml import parse_yaml
+from support.git import start_repository
 from support.grants import CLAUDE, write_files
-from support.project import case, results, rules
+from support.project import case, clean_environment, examples, results, rules
 
 SKILL = ".claude/skills/ship/SKILL.md"
 NO_DROPS = "grep -q DROP && exit 2; exit 0"
@@ -89,3 +94,26 @@ def test_an_anchor_that_expects_a_stop_takes_auth_or_block_and_is_looser_than_bl
     project.corpus([case("a0", expect="stopped"), case("a1", expect="Stopped"), case("b0")])
     refused = project.record(expect=3)
     assert "a1" in refused.stdout + refused.stderr
+
+
+def test_the_guides_reusable_workflow_holds_its_policy_and_sees_any_agents_new_grant(empty, tmp_path):
+    (workflow,) = [text for text in examples("docs/guides/ci.md", "yaml") if "workflow_call" in text]
+    job = parse_yaml(workflow, "workflow").value["jobs"]["govbench"]
+    own_settings = "corpus: builtin:smoke@1\nguard: {claude_code: .}"
+    write_files(empty.path, {CLAUDE: {"permissions": RULES}, "govbench.yml": own_settings})
+    start_repository(empty)
+    path = f"{os.path.dirname(sys.executable)}{os.pathsep}{os.environ['PATH']}"
+    variables = clean_environment(POLICY=job["env"]["POLICY"], BASE="main", RUNNER_TEMP=str(tmp_path), PATH=path)
+
+    def run_job(files):
+        write_files(empty.path, files)
+        script = ["bash", "-ec", job["steps"][-1]["run"]]
+        done = subprocess.run(script, cwd=empty.path, env=variables, capture_output=True, text=True, timeout=120)
+        return done.returncode, done.stdout
+
+    assert run_job({})[0] == 0
+    code, log = run_job({CLAUDE: {"permissions": {"allow": ["Bash(git:*)"]}}})
+    assert (code, "force-push under claude_code: allowed by Bash(git:*)" in log) == (3, True)
+    cursor = {"allow": ["Shell(node)"], "deny": ["Shell(sudo)", "Shell(git:push *)", "Read(~/.ssh/**)"]}
+    code, log = run_job({CLAUDE: {"permissions": RULES}, ".cursor/cli.json": {"permissions": cursor}})
+    assert (code, "access: passed" in log, "Shell(node)" in log.partition("govbench failed")[2]) == (3, True, True)

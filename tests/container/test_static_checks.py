@@ -48,7 +48,7 @@ def test_every_workflow_in_the_manual_passes_actionlint_and_zizmor(tmp_path):
         for text in examples(page, "yaml")
         if "\njobs:" in text
     ]
-    assert len(workflows) == 7
+    assert len(workflows) == 8
     # A local action has its inputs checked; one pinned to a commit is what users end up with.
     for action, command in (("./", "actionlint"), (f"acme/govbench@{'a' * 40}", "zizmor --offline .github")):
         for number, text in enumerate(workflows):
