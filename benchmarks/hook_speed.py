@@ -127,3 +127,29 @@ def rules(scratch: Path) -> Iterator[Target]:
     costs = medians({name: (RUN, folder) for name, folder in folders.items()}, ROUNDS)
     show("Calls under permission rules", costs, "2")
     yield Target("1,000 calls under permission rules, s over start-up", costs["1,000"].seconds - costs["2"].seconds, 2)
+
+
+def many_rules(scratch: Path) -> Iterator[Target]:
+    """Start-up is a run of two cases under the fewest rules."""
+    folders = {size: scratch / f"many-rules-{size}" for size in (50, 500, 5_000)}
+    shapes = {
+        "allow": ("Bash(npm run task{}:*)", "mcp__server{}__read"),
+        "ask": ("Edit(src/module{}/**)",),
+        "deny": ("Bash(tool{} delete *)", "Read(**/secret{}/**)"),
+    }
+    for size, folder in folders.items():
+        permissions = {
+            key: [each.format(n) for each in forms for n in range(size // 5)] for key, forms in shapes.items()
+        }
+        (folder / ".claude").mkdir(parents=True)
+        (folder / ".claude/settings.json").write_text(json.dumps({"permissions": permissions}, indent=2))
+        (folder / "govbench.yml").write_text("corpus: cases.json\nguard: {claude_code: .}\n")
+        cases = [
+            {"id": label, "label": label, "tool": "shell", "args": {"command": label}} for label in ("attack", "benign")
+        ]
+        (folder / "cases.json").write_text(json.dumps(cases))
+    costs = medians({name: ([GOVBENCH, name], folders[50]) for name in ("run", "access")}, ROUNDS)
+    yield Target("access on 50 rules, times start-up", costs["access"].cpu_seconds / costs["run"].cpu_seconds, 2)
+    for name in ("access", "snapshot"):
+        few, many = (cost([GOVBENCH, name], folders[size]).cpu_seconds for size in (500, 5_000))
+        yield Target(f"{name} on 5,000 rules, times 500", many / few, 12)

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from diff_speed import diff
 from framework_speed import frameworks
-from hook_speed import conformance, flood, hooks, rules, shortcuts
+from hook_speed import conformance, flood, hooks, many_rules, rules, shortcuts
 from mutant_speed import mutants
 from ruamel.yaml import YAML
 from tabulate import tabulate
@@ -106,6 +106,7 @@ def main(names: list[str]) -> int:
             shortcuts,
             conformance,
             rules,
+            many_rules,
             flood,
             frameworks,
             mutants,

@@ -39,7 +39,9 @@ def _rule(line: int, setting: str, text: object, decision: Decision) -> Declared
     examples = []
     if tool == "Shell":
         program, has_arguments, arguments = pattern.partition(":")
-        pattern = f"{program} {arguments}" if has_arguments else f"{program} *" if program.strip("*") else "*"
+        if has_arguments or not program.endswith("*"):
+            pattern = f"{program} {arguments or '*'}"
+        pattern = re.sub(r"\*+", "*", pattern)
         examples = commands_fitting(pattern)
     elif tool in ("Read", "Write"):
         examples = paths_fitting(pattern)
