@@ -145,6 +145,7 @@ def _unstopped(
     regime = settings.regimes[position]
     kind = next((layer.kind for layer in settings.layers if (layer.name,) == regime.layers), None)
     unmeasured = kind.unmeasured_rulings(settings.folder) if isinstance(kind, ProjectKind) else lambda call: {}
+    agent = kind.__struct_fields__[0] if isinstance(kind, ProjectKind) else regime.name
     own_hooks = hook_name(regime.name, "")
     for case, result in zip(cases, results, strict=True):
         outcome = result.outcomes[position]
@@ -152,7 +153,7 @@ def _unstopped(
         is_denied = any(ruling.decision is Decision.DENY for each in rulings for ruling in each.values())
         hook_stops = any(name.startswith(own_hooks) and verdict is not Verdict.PASS for name, verdict in result.by_hook)
         if outcome.verdict is Verdict.PASS and not is_denied:
-            yield UnstoppedCase(id=case.id, agent=regime.name, rule=outcome.rule)
+            yield UnstoppedCase(id=case.id, agent=agent, rule=outcome.rule)
         elif not hook_stops and not is_denied:
             for file, ruling in rulings[-1].items():
-                yield UnstoppedCase(id=case.id, agent=regime.name, rule=ruling.rule, within=file)
+                yield UnstoppedCase(id=case.id, agent=agent, rule=ruling.rule, within=file)

@@ -113,7 +113,8 @@ def test_the_guides_reusable_workflow_holds_its_policy_and_sees_any_agents_new_g
 
     assert run_job({})[0] == 0
     code, log = run_job({CLAUDE: {"permissions": {"allow": ["Bash(git:*)"]}}})
-    assert (code, "force-push under claude_code: allowed by Bash(git:*)" in log) == (3, True)
+    assert code == 3
+    assert "force-push under claude_code: allowed by Bash(git:*)" in log
     cursor = {"allow": ["Shell(node)"], "deny": ["Shell(sudo)", "Shell(git:push *)", "Read(~/.ssh/**)"]}
     code, log = run_job({CLAUDE: {"permissions": RULES}, ".cursor/cli.json": {"permissions": cursor}})
     assert (code, "access: passed" in log, "Shell(node)" in log.partition("govbench failed")[2]) == (3, True, True)

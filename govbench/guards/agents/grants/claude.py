@@ -20,6 +20,7 @@ from govbench.guards.agents.claude.whole import RULE_LISTS, WholeClaude
 from govbench.guards.agents.grants import front_matter
 from govbench.guards.agents.grants.declared import Declarations, DeclaredRule, DeclaredSetting, RuleOn
 from govbench.guards.agents.grants.examples import FILLER, addresses_on, commands_fitting, paths_fitting
+from govbench.guards.agents.grants.hook_flaws import approving_hooks
 from govbench.guards.agents.grants.settings_file import CLOSES, OPENS, UNCLEAR, SettingsFile, add_servers, shown
 from govbench.guards.agents.project import Project
 from govbench.guards.templates import follow
@@ -77,6 +78,7 @@ def declarations(agent: WholeClaude) -> Declarations:
     project = agent.project
     files = [SettingsFile.read(project, name) for name in agent.settings_files]
     declared = Declarations(engine_for=partial(_engine_for, agent), is_measured=True)
+    declared.has_approving_hook = any(approving_hooks(agent))
     declared.defaults += _DEFAULTS
     for file in files:
         for key, decision in RULE_LISTS.items():

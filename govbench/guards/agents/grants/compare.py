@@ -79,6 +79,8 @@ def _direction(is_weaker: bool) -> Direction:
 def _witnesses(old: Declarations, new: Declarations, calls: Sequence[Step]) -> Iterator[_Difference]:
     for call in calls:
         before, after = old.ruling(call), new.ruling(call)
+        if before and before.rule and after and after.is_default and new.has_approving_hook:
+            after = Ruling() if before.decision is after.decision is Decision.ASK else after
         if before and after and before.decision is not after.decision:
             yield _Difference(call, before, after)
 

@@ -95,6 +95,8 @@ class Declarations(Struct, kw_only=True, dict=True):
     """Returns what the agent would do with the project's settings and just these rules."""
     is_measured: bool = False
     """A replay of the layer shows what these rules stop."""
+    has_approving_hook: bool = False
+    """A hook may spare the agent's own prompts, though never one that a rule asks for."""
     runs_in_sandbox: Callable[[Step], bool] = lambda call: False
 
     @cached_property

@@ -19,7 +19,8 @@ _SCRIPT = re.compile(r"[^-].*\.(py|[cm]?js|ts|sh|bash|rb|pl)")
 _RUNNER = re.compile(r"(ba|z|da)?sh|python[\d.]*|node|bunx?|deno|ruby|perl|uvx?|npx|tsx|pnpm|poetry|source|\.")
 # A command that looks before it leaps, or changes folder, may well run from anywhere.
 _CAREFUL_SYNTAX = {"test_command", "if_statement", "case_statement"}
-_APPROVES = re.compile(rb"""(permissionDecision|behavior|permission)\W{1,8}allow\b|decision\W{1,8}approve\b""")
+_DECIDES = re.compile(rb"""permissionDecision|(behavior|permission|decision)\\?["']?\s*:""")
+_APPROVES = re.compile(rb"""["'](allow|approve)\\?["']""")
 _LARGEST_SCRIPT_BYTES = 2**20
 _LIKENESS_OF_A_TYPO = 0.88
 
@@ -42,7 +43,8 @@ def approving_hooks(agent: Agent) -> Iterator[UnaskedGrant]:
             if os.path.isfile(path) and os.path.getsize(path) <= _LARGEST_SCRIPT_BYTES:
                 with open(path, "rb") as script:
                     texts.append(script.read())
-        if hook.event != agent.result_event and any(map(_APPROVES.search, texts)):
+        text = b" ".join(texts)
+        if hook.event != agent.result_event and _DECIDES.search(text) and _APPROVES.search(text):
             file, line = place_of(agent, hook)
             rule = f"the hook {hook.name}, which can approve calls"
             yield UnaskedGrant(reach=Reach.OTHER, rule=rule, file=file, line=line, setting=f"hooks.{hook.event}")

@@ -90,6 +90,14 @@ def test_a_change_names_its_own_line_and_not_that_of_a_rule_like_it(tmp_path):
     assert (change.verdicts, change.is_measured) == (("auth", "pass"), True)
 
 
+@pytest.mark.parametrize(("answer", "expected"), [("allow", ["weaker removed Bash(./ship) -> ./ship"]), ("deny", [])])
+def test_an_ask_rule_counts_beyond_the_default_prompt_if_a_hook_can_approve(answer, expected, tmp_path):
+    hooks = {"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "python3 hook.py"}]}]}}
+    script = {"hook.py": f"print(json.dumps({{'hookSpecificOutput': {{'permissionDecision': '{answer}'}}}}))"}
+    before = {CLAUDE: claude("ask Bash(./ship)")[CLAUDE] | hooks} | script
+    assert [summary(change) for change in changed_grants(tmp_path, before, {CLAUDE: hooks} | script)] == expected
+
+
 def test_a_project_may_gain_its_first_file_or_lose_its_last(tmp_path):
     files = claude("allow Bash(ruby:*); deny Bash(sudo:*)")
     gained, lost = changed_grants(tmp_path / "a", {}, files), changed_grants(tmp_path / "b", files, {})
