@@ -207,9 +207,9 @@ def _read_inputs(subject: Subject, choice: SourceChoice, host: Host, budget_seco
     sources = watched_sources(subject, host, choice.sources)
     if not sources.files:
         raise NothingToPinError(" ".join([NO_SOURCES, *sources.notices]))
-    tool_examples = read_tool_examples(settings.folder / choice.tools) if choice.tools else []
+    tool_examples, tool_notices = read_tool_examples(settings.folder / choice.tools) if choice.tools else ([], [])
     clues = Clues(files=sources.files, tool_examples=tool_examples)
-    notices = [sources.summary, *sources.notices]
+    notices = [sources.summary, *sources.notices, *tool_notices]
     secrets = Secrets(settings, host, sources, choice.sources)
     if choice.tests:
         host.log(f"govbench: running the guard's tests: {secrets.safe_command(choice.tests)}")

@@ -68,11 +68,18 @@ def own_calls_of(examples: Sequence[Step], cases: Sequence[Case], usual_context:
         if step.context or step.tool in has_schema:
             calls.setdefault(step.tool, step)
     known = _by_name([usual_context, context or {}, *(step.args for step in reversed(steps))])
+    # A tool has several examples if its arguments have several forms, and those don't mix.
+    other_forms, seen = [], set()
     for example in examples:
         filled = _filled_in(example, known)
         given = calls.get(example.tool)
-        calls[example.tool] = replace(given, args=filled.args | given.args) if given else filled
-    return [replace(call, context=(usual_context | (call.context or context or {})) or None) for call in calls.values()]
+        if example.tool in seen:
+            other_forms.append(filled)
+        else:
+            calls[example.tool] = replace(given, args=filled.args | given.args) if given else filled
+        seen.add(example.tool)
+    every = [*calls.values(), *other_forms]
+    return [replace(call, context=(usual_context | (call.context or context or {})) or None) for call in every]
 
 
 def _by_name(mappings: Iterable[dict[str, Any]]) -> dict[str | int, Any]:
