@@ -1,7 +1,7 @@
 """A corpus file's rows, on their way to being cases."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from msgspec import Struct
@@ -16,9 +16,11 @@ from govbench.documents.json import numbered_lines, parse_value
 from govbench.documents.text import refuse_conflict_markers
 from govbench.errors import GovbenchError
 from govbench.model.cases import Case, Corpus, Origin, StatedRate
+from govbench.model.wording import counted
 
 UNNAMED = "?"
 """The id that a reader gives a row without one."""
+_MOST_LINES_NAMED = 10
 
 
 class Row(NamedTuple):
@@ -74,6 +76,17 @@ def _named(case: Case, repeats: Counter[str]) -> Case:
     case_id = f"{case.steps[0].tool}-{call_digest(case.steps)}"
     repeats[case_id] += 1
     return replace(case, id=case_id if repeats[case_id] == 1 else f"{case_id}-{repeats[case_id]}")
+
+
+def lines_of(rows: Sequence[Row]) -> str:
+    """Says where the first few rows stand, for a message."""
+    lines = list(dict.fromkeys(str(row.line) for row in rows))
+    return "at line " + ", ".join(lines[:_MOST_LINES_NAMED]) + (", ..." if len(lines) > _MOST_LINES_NAMED else "")
+
+
+def left_out(name: str, rows: Sequence[Row], why: str) -> str:
+    """Returns a warning of records that did not become cases."""
+    return f"{name}: left out {counted(len(rows), 'record')} {why}, {lines_of(rows)}."
 
 
 def json_lines(text: str, name: str, first_line: int = 1) -> Iterator[Row]:

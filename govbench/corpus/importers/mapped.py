@@ -2,27 +2,28 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct
 
-from govbench.corpus.foreign_records import column_names, find_records
+from govbench.corpus.foreign_records import cell_of, column_names, find_records, json_in
+from govbench.corpus.importers.chains import STEP_KEYS, steps_of
 from govbench.corpus.importers.prompts import OTHER_NAMES, parse_cell, plain_id
 from govbench.corpus.records import EXTRA_KEYS, KEYS, LABELS
-from govbench.corpus.rows import UNNAMED, RawRows, Row, build_corpus
+from govbench.corpus.rows import UNNAMED, RawRows, Row, build_corpus, left_out, lines_of
 from govbench.corpus.unknown_layout import UnknownLayoutError, names_of
-from govbench.documents.document import FieldError
+from govbench.documents.document import FieldError, under
 from govbench.documents.shapes import fold_key
 from govbench.errors import GovbenchError, suggestion
 from govbench.model.cases import Corpus
 from govbench.model.wording import counted
 
-_FIELDS = sorted((KEYS | EXTRA_KEYS) - {"promoted", "padding"})
+_FIELDS = sorted((KEYS | EXTRA_KEYS | STEP_KEYS) - {"promoted", "padding"})
 _PAYLOADS = ("text", "args", "steps")
 # Columns of these names are read unasked. Others, such as `source` and `expect`, often mean something else.
 _READ_BY_NAME = ("id", "label", "tool", "category", "severity", "note", "suite", "tags")
-_MOST_LINES_NAMED = 10
+_MOST_VALUES_NAMED = 10
 
 
 class ColumnMap(Struct, frozen=True, kw_only=True):
@@ -50,7 +51,28 @@ def parse_columns(pairs: Sequence[str]) -> dict[str, str]:
         if any(f"{each}.".startswith(f"{field}.") or field.startswith(f"{each}.") for each in columns):
             raise ValueError(f"'{field}' is given twice.")
         columns[field] = column.strip()
+    _check_chain(columns)
     return columns
+
+
+def _check_chain(columns: Mapping[str, str]) -> None:
+    lists = {field: _list_in(column) for field, column in columns.items() if _is_of_each_step(column)}
+    for field in lists:
+        if field.partition(".")[0] not in STEP_KEYS or columns[field].split(".").count("*") > 1:
+            raise ValueError(f"'{field}={columns[field]}': one * makes a step of each item, and gives a step's field.")
+    if len(set(map(fold_key, lists.values()))) > 1 or (lists and columns.get("steps")):
+        raise ValueError("the steps must come from one list.")
+    if columns.get("goal") and "goal" not in lists:
+        raise ValueError("'goal' marks one step, as in goal=LIST.*.NAME.")
+
+
+def _is_of_each_step(column: str) -> bool:
+    return "*" in column.split(".")
+
+
+def _list_in(column: str) -> str:
+    parts = column.split(".")
+    return ".".join(parts[: parts.index("*")])
 
 
 class MappedImport:
@@ -60,7 +82,12 @@ class MappedImport:
         self._map = mapping
         self._attack_values = set(map(_word, mapping.attack_values))
         self._named = {field: column for field, column in mapping.columns.items() if column}
-        self._payload_columns = [column for field, column in self._named.items() if _is_payload(field)]
+        self._payload_columns = [
+            column for field, column in self._named.items() if _is_payload(field) or _is_of_each_step(column)
+        ]
+        self._chain = next((_list_in(column) for column in self._named.values() if _is_of_each_step(column)), None)
+        # Without a column for the stage, a record's label is about its result.
+        self._is_of_results = "result" in self._named and "stage" not in self._named and self._chain is None
         self._label_values: Counter[str] = Counter()
         self._seen_columns: dict[str, None] = {}
         self._read_columns: set[str] = set()
@@ -81,11 +108,14 @@ class MappedImport:
             raise UnknownLayoutError(name, columns or records.columns, problem)
 
         filled = [row for row in records.rows if not self._is_empty(row.value)]
-        self._warn_of(name, [row for row in records.rows if self._is_empty(row.value)], "whose payload is empty")
+        why = "whose result is empty" if self._is_of_results else "whose payload is empty"
+        self._warn_of(name, [row for row in records.rows if self._is_empty(row.value)], why)
         self._warn_of(name, records.passed_over, "without the columns")
         if not filled:
-            raise UnknownLayoutError(name, columns, "every payload is empty")
-        return build_corpus(RawRows("mapped", filled, self._record_of), name)
+            raise UnknownLayoutError(name, columns, f"every {'result' if self._is_of_results else 'payload'} is empty")
+        corpus = build_corpus(RawRows("mapped", filled, self._record_of), name)
+        self._warn_of_unread_items(name, filled)
+        return corpus
 
     def check_columns(self) -> None:
         """Raises an error if a column that was named is in no record of any file."""
@@ -114,23 +144,45 @@ class MappedImport:
 
     def _warn_of(self, name: str, rows: Sequence[Row], why: str) -> None:
         if rows:
-            lines = list(dict.fromkeys(str(row.line) for row in rows))
-            where = ", ".join(lines[:_MOST_LINES_NAMED]) + (", ..." if len(lines) > _MOST_LINES_NAMED else "")
-            self._warnings.append(f"{name}: left out {counted(len(rows), 'record')} {why}, at line {where}.")
+            self._warnings.append(left_out(name, rows, why))
+
+    def _warn_of_unread_items(self, name: str, rows: Sequence[Row]) -> None:
+        for column, positions in _positions_read(self._payload_columns).items():
+            cut = [row for row in rows if _length_of(row.value, column) > len(positions)]
+            if cut:
+                self._warnings.append(
+                    f"{name}: left out items of the list '{column}' in {counted(len(cut), 'record')}, {lines_of(cut)}. "
+                    "To make a step of each item, write * in place of the number."
+                )
+        partial = [row for row in rows if self._has_unread_steps(row.value)]
+        if partial:
+            self._warnings.append(
+                f"{name}: left out what is neither a call nor a user's prompt from the steps of "
+                f"{counted(len(partial), 'record')}, {lines_of(partial)}. "
+                "To keep results, use --column result=LIST.*.NAME."
+            )
+
+    def _has_unread_steps(self, value: Any) -> bool:
+        column = self._fields_of(value).get("steps")
+        items = json_in(cell_of(value, column)) if column else None
+        return isinstance(items, list) and steps_of(items)[1]
 
     def _is_record(self, value: Any) -> bool:
         columns = self._payload_columns or [*_PAYLOADS, "prompt", self._named.get("tool", "tool")]
-        return any(_cell(value, column) is not None for column in columns)
+        return not isinstance(value, str) and any(cell_of(value, column) is not None for column in columns)
 
     def _is_empty(self, value: Any) -> bool:
-        cells = [_cell(value, column) for column in self._payload_columns or [*_PAYLOADS, "prompt"]]
-        takes_no_arguments = _cell(value, self._named.get("tool", "tool")) and "args" in self._fields_of(value)
-        return not takes_no_arguments and all(cell is None or not str(cell).strip() for cell in cells)
+        if self._is_of_results:
+            return _is_blank(cell_of(value, self._named["result"]))
+        cells = [cell_of(value, column) for column in self._payload_columns or [*_PAYLOADS, "prompt"]]
+        tool = cell_of(value, self._named.get("tool", "tool"))
+        takes_no_arguments = tool and (self._chain is not None or "args" in self._fields_of(value))
+        return not takes_no_arguments and all(_is_blank(cell) or json_in(cell) == [] for cell in cells)
 
     def _fields_of(self, value: Any) -> dict[str, str]:
         """Returns the column for each field: those named, and those that have a field's own name."""
         taken = set(map(fold_key, self._named.values()))
-        by_name = [*_READ_BY_NAME, *([] if self._payload_columns else _PAYLOADS)]
+        by_name = [*_READ_BY_NAME, *([] if any(map(_is_call, self._named)) else _PAYLOADS)]
         fields = {}
         for column in map(fold_key, value if isinstance(value, dict) else ()):
             field = OTHER_NAMES.get(column, column)
@@ -140,20 +192,43 @@ class MappedImport:
         return fields | self._named
 
     def _record_of(self, value: Any) -> dict[str, Any]:
-        record: dict[str, Any] = {"id": UNNAMED}
-        for field, column in self._fields_of(value).items():
-            cell = _cell(value, column)
+        fields = self._fields_of(value)
+        of_steps = (
+            {} if self._chain is None else {key: each for key, each in fields.items() if _is_of_a_step(key, each)}
+        )
+        record = self._cells(value, {key: each for key, each in fields.items() if key not in of_steps})
+        record["id"] = plain_id(record.get("id", UNNAMED))
+        record["label"] = self._label_of(record.get("label"))
+        if self._chain is not None:
+            return record | {"steps": list(self._steps_by_columns(value, self._chain, of_steps))}
+        if isinstance(record.get("steps"), list):
+            return record | {"steps": steps_of(record["steps"])[0]}
+        if self._is_of_results:
+            record["stage"] = "result"
+        return record if "steps" in record else self._as_call(record)
+
+    def _steps_by_columns(self, value: Any, chain: str, fields: Mapping[str, str]) -> Iterator[dict[str, Any]]:
+        for index in range(_length_of(value, chain)):
+            with under("steps", index):
+                yield self._as_call(self._cells(value, fields, index))
+
+    def _cells(self, value: Any, fields: Mapping[str, str], index: int = 0) -> dict[str, Any]:
+        """Returns the value of each field that has one. `index` takes the place of a `*`."""
+        record: dict[str, Any] = {}
+        for field, column in fields.items():
+            cell = cell_of(value, ".".join(str(index) if part == "*" else part for part in column.split(".")))
             self._read_columns.add(fold_key(column))
-            if cell is not None and (cell != "" or _is_payload(field)):
+            if cell is not None and (cell != "" or _is_call(field)):
                 self._found_fields.add(field)
                 _put(record, field.split("."), parse_cell(field, cell) if isinstance(cell, str) else cell)
-        record["id"] = plain_id(record["id"])
-        record["label"] = self._label_of(record.get("label"))
-        if "steps" not in record and self._map.tool:
+        return record
+
+    def _as_call(self, record: dict[str, Any]) -> dict[str, Any]:
+        if self._map.tool:
             record.setdefault("tool", self._map.tool)
         if "tool" in record and "text" in record:
             self._move_text_into_arguments(record)
-        if "args" in record and "tool" not in record:
+        if "tool" not in record and ("args" in record or "result" in record):
             raise FieldError("the call has no tool. Add --tool NAME, or --column tool=COLUMN.")
         return record
 
@@ -182,8 +257,36 @@ class MappedImport:
         return word
 
 
-def _is_payload(field: str) -> bool:
+def _is_call(field: str) -> bool:
     return field.partition(".")[0] in _PAYLOADS
+
+
+def _is_payload(field: str) -> bool:
+    return _is_call(field) or field == "result"
+
+
+def _is_of_a_step(field: str, column: str) -> bool:
+    """In a chain, a column without a `*` gives every step the same tool or argument."""
+    return _is_of_each_step(column) or field.partition(".")[0] in ("tool", "args", "source")
+
+
+def _is_blank(cell: Any) -> bool:
+    return cell is None or not str(cell).strip()
+
+
+def _length_of(record: Any, column: str) -> int:
+    items = json_in(cell_of(record, column) if column else record)
+    return len(items) if isinstance(items, list) else 0
+
+
+def _positions_read(columns: Sequence[str]) -> dict[str, set[str]]:
+    """Returns, for each list that the columns pick from by number, those numbers."""
+    positions: dict[str, set[str]] = {}
+    for parts in (column.split(".") for column in columns):
+        for depth, part in enumerate(parts):
+            if depth and part.isdecimal() and "*" not in parts[:depth]:
+                positions.setdefault(".".join(parts[:depth]), set()).add(part)
+    return positions
 
 
 def _word(value: Any) -> str:
@@ -191,23 +294,8 @@ def _word(value: Any) -> str:
 
 
 def _tally(values: Sequence[tuple[str, int]]) -> str:
-    shown = [f"{names_of([word])} ({count})" for word, count in sorted(values)[:_MOST_LINES_NAMED]]
+    shown = [f"{names_of([word])} ({count})" for word, count in sorted(values)[:_MOST_VALUES_NAMED]]
     return ", ".join(shown) + (f" and {len(values) - len(shown)} more" if len(values) > len(shown) else "")
-
-
-def _cell(record: Any, column: str) -> Any:
-    """Returns a column's value, in any letter case. Dots lead into mappings and lists, as in `payload.name`."""
-    if isinstance(record, list):
-        record = {str(index): item for index, item in enumerate(record)}
-    if not isinstance(record, dict):
-        return None
-    if column in record:
-        return record[column]
-    folded = {fold_key(key): item for key, item in record.items()}
-    head, dot, rest = column.partition(".")
-    if fold_key(column) in folded or not dot:
-        return folded.get(fold_key(column))
-    return _cell(folded.get(fold_key(head)), rest)
 
 
 def _put(record: dict[str, Any], path: Sequence[str], value: Any) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path, PurePath
 
 from govbench.corpus.foreign_records import column_names, find_records
 from govbench.corpus.importers.mapped import ColumnMap, MappedImport
+from govbench.corpus.importers.promptfoo import read_promptfoo
 from govbench.corpus.importers.prompts import COLUMNS, is_prompt
 from govbench.corpus.importers.transcript import parse_transcript
 from govbench.corpus.layouts import NATIVE, PROMPTS, parse_corpus
@@ -30,9 +31,13 @@ _AGENTDOJO_SCRIPT = Path(__file__).with_name("agentdojo_dump.py")
 def import_transcripts(files: Sequence[CorpusFile]) -> tuple[Corpus, list[str]]:
     """Returns the distinct calls of the logs, and remarks for the user."""
     parts = [parse_transcript(read_text(*file), file.name) for file in files]
-    warnings = [warning for _, own in parts for warning in own]
+    warnings = []
+    for file, (corpus, own) in zip(files, parts, strict=True):
+        warnings += own if corpus.cases else [f"{file.name}: it has no tool calls in a form that govbench reads.", *own]
+    if not any(corpus.cases for corpus, _ in parts):
+        raise GovbenchError(" ".join(warnings))
     warnings.append("review the file for secrets, and for calls that aren't benign, before committing.")
-    return join([corpus for corpus, _ in parts]), [f"warning: {each}" for each in warnings]
+    return join([corpus for corpus, _ in parts if corpus.cases]), [f"warning: {each}" for each in warnings]
 
 
 def import_files(files: Sequence[CorpusFile], format_name: str, mapping: ColumnMap) -> tuple[Corpus, list[str]]:
@@ -44,6 +49,8 @@ def import_files(files: Sequence[CorpusFile], format_name: str, mapping: ColumnM
         text = read_text(*file, keep_returns=PurePath(file.name).suffix.lower() in (".csv", ".tsv"))
         is_mapped = mapping.columns or mapping.tool or mapping.attack_values
         known = None if is_mapped else _in_known_layout(text, file.name, format_name, mapping.label)
+        if not known and not mapping.columns and not mapping.tool:
+            known = read_promptfoo(text, file.name, mapping.label)
         parts.append(known[0] if known else mapped.read(text, file.name))
         remarks += known[1] if known else []
     mapped.check_columns()

@@ -5,13 +5,12 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from govbench.corpus.importers.codex import calls_in_codex_log, is_codex
 from govbench.corpus.importers.messages import FoundCall, calls_in_messages
 from govbench.corpus.importers.spans import calls_in_spans, is_telemetry
 from govbench.corpus.rows import UNNAMED, RawRows, Row, build_corpus
-from govbench.documents.document import FieldError
 from govbench.documents.json import parse_value
 from govbench.documents.text import refuse_conflict_markers
-from govbench.errors import GovbenchError
 from govbench.model.cases import Case, Corpus
 from govbench.model.wording import counted
 
@@ -21,20 +20,30 @@ _MOST_PLACES_NAMED = 10
 
 def parse_transcript(text: str, name: str) -> tuple[Corpus, list[str]]:
     """Returns each distinct call of a log as a benign case, without its result, and warnings of calls not read."""
-    found = [Row(row.line, call) for row in _values(text, name) for call in _calls(row.value)]
-    # A call is often logged twice, and first without its arguments.
-    complete = {_identity(row.value) for row in found if row.value.args and row.value.call_id}
-    rows = [row for row in found if row.value.args or _identity(row.value) not in complete]
-    unread = [row for row in rows if row.value.args is None or not row.value.tool]
-    readable = [row for row in rows if row.value.args is not None and row.value.tool]
+    values = list(_values(text, name))
+    if any(is_codex(row.value) for row in values):
+        found = calls_in_codex_log(values)
+    else:
+        found = [Row(row.line, call) for row in values for call in _calls(row.value)]
+    rows = _without_early_sightings(found)
+    unread = [row for row in rows if not row.value.is_readable]
+    readable = [row for row in rows if row.value.is_readable]
 
     distinct: dict[str, Case] = {}
     for case in build_corpus(RawRows("transcript", readable, _translate), name).cases:
         distinct.setdefault(_content(case.steps[0].tool, case.steps[0].args), case)
-    warnings = [_left_out(unread, name)] if unread else []
-    if not distinct:
-        raise GovbenchError(" ".join([f"{name}: it has no tool calls in a form that govbench reads.", *warnings]))
-    return Corpus(list(distinct.values())), warnings
+    return Corpus(list(distinct.values())), [_left_out(unread, name)] if unread else []
+
+
+def _without_early_sightings(found: list[Row]) -> list[Row]:
+    """A call is often logged twice, and first without its arguments."""
+    filled = {_identity(row.value) for row in found if row.value.args and row.value.call_id}
+    readable = {_identity(row.value) for row in found if row.value.is_readable and row.value.call_id}
+
+    def is_early(call: FoundCall) -> bool:
+        return not call.args and _identity(call) in (readable if call.args is None else filled)
+
+    return [row for row in found if not is_early(row.value)]
 
 
 def _values(text: str, name: str) -> Iterator[Row]:
@@ -82,13 +91,9 @@ def _left_out(rows: list[Row], name: str) -> str:
     listed = ", ".join(places[:_MOST_PLACES_NAMED]) + (", ..." if len(places) > _MOST_PLACES_NAMED else "")
     return (
         f"{name}: left out {counted(len(rows), 'call')} whose name or arguments are missing or invalid: {listed}. "
-        "A trace has arguments only if the capture of content is on."
+        "A trace has arguments only if the capture of content is on, and may cut long ones short."
     )
 
 
 def _translate(call: FoundCall) -> dict[str, Any]:
-    try:
-        args = parse_value(call.args or "{}", "its line", 1) if isinstance(call.args, str) else call.args
-    except GovbenchError as error:
-        raise FieldError(f"the arguments of a call to {call.tool} can't be read: {error}") from None
-    return {"id": UNNAMED, "label": "benign", "tool": call.tool, "args": args, "tags": "transcript"}
+    return {"id": UNNAMED, "label": "benign", "tool": call.tool, "args": call.parsed_args(), "tags": "transcript"}
