@@ -19,11 +19,12 @@ from govbench.gate.comparison import regime_partners
 from govbench.guards.agents.agent import Decision
 from govbench.guards.agents.agent_kind import ProjectKind
 from govbench.guards.kind import Layer
+from govbench.model.arguments import map_texts
 from govbench.model.baseline import Baseline
 from govbench.model.cases import Case, Corpus, Stage, Step, anchors
 from govbench.model.layers import Regime, hook_name
 from govbench.model.outcomes import CaseOutcomes, Outcome, Trace
-from govbench.model.snapshot import PIN_PREFIX, Pin
+from govbench.model.snapshot import PIN_PREFIX, Pin, with_padding_named
 from govbench.model.target import TargetBranch
 from govbench.model.verdicts import STRENGTH, Verdict, is_worse
 from govbench.replay.groups import line_up
@@ -202,7 +203,8 @@ def _layer(layer: Layer, steps: Sequence[Step], traces: Sequence[Trace]) -> Iter
 
 
 def _json(value: Any) -> str:
-    return json.dumps(json.loads(msgspec.json.encode(value)), ensure_ascii=False)
+    plain = map_texts(json.loads(msgspec.json.encode(value)), with_padding_named)
+    return json.dumps(plain, ensure_ascii=False)
 
 
 def _verdicts_of_case(case: Case, outcomes: Sequence[Outcome], settings: Settings, baseline: Baseline | None) -> Table:

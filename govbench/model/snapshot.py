@@ -11,6 +11,13 @@ from govbench.model.verdicts import Verdict
 PIN_PREFIX = "snapshot:"
 LONG_PADDING = ("Some notes on the work of the day. " * 5 + "And a few more of them.\n") * 1106
 """Makes a call 220 kB long, more than a pipe and its reader's buffer hold. Files only name it, so it never changes."""
+PADDING_NAME = "{{220 kB of notes}}\n"
+"""To an earlier govbench, a call with this is merely a short one."""
+
+
+def with_padding_named(text: str) -> str:
+    """Returns a call's text as it is stored and shown."""
+    return text.replace(LONG_PADDING, PADDING_NAME, 1)
 
 
 class SourceRule(Struct, frozen=True):

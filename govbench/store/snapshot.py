@@ -18,13 +18,21 @@ from govbench.documents.text import read_text
 from govbench.model.arguments import map_texts
 from govbench.model.baseline import Acceptance
 from govbench.model.cases import Stage, Step
-from govbench.model.snapshot import LONG_PADDING, PIN_PREFIX, Pin, SeenFile, Snapshot, SourceChoice, SourceRule
+from govbench.model.snapshot import (
+    LONG_PADDING,
+    PADDING_NAME,
+    PIN_PREFIX,
+    Pin,
+    SeenFile,
+    Snapshot,
+    SourceChoice,
+    SourceRule,
+    with_padding_named,
+)
 from govbench.model.verdicts import Verdict
 from govbench.store.records import FORMAT, encode_records, parse_records
 from govbench.store.tokens import break_tokens, rejoin_tokens, whole_credentials
 
-_FOR_THE_PADDING = "{{220 kB of notes}}\n"
-"""To an earlier govbench, a call with this is merely a short one."""
 _WITH_CONTEXTS_AND_RESULTS = 2
 """The format of a file that needs it. Any other is still written so that an earlier govbench reads it."""
 
@@ -62,8 +70,7 @@ def pin_id(call: Step) -> str:
 
 def stored_parts(call: Step) -> list[Any]:
     """Returns all that the file holds of a pinned call."""
-    args = map_texts(call.args, lambda text: text.replace(LONG_PADDING, _FOR_THE_PADDING, 1))
-    return [call.tool, args, call.context, call.result]
+    return [call.tool, map_texts(call.args, with_padding_named), call.context, call.result]
 
 
 def encode_snapshot(snapshot: Snapshot) -> bytes:
@@ -126,7 +133,7 @@ def _as_pin(line: _PinLine, files: dict[str, SeenFile]) -> Pin:
     if line.file not in files or line.rule not in files[line.file].rules:
         raise ValueError(f"no line above has the rule {line.rule} of {json.dumps(line.file)}")
     tool, args, context, result = rejoin_tokens([line.tool, line.args, line.context, line.result])
-    args = map_texts(args, lambda text: text.replace(_FOR_THE_PADDING, LONG_PADDING, 1))
+    args = map_texts(args, lambda text: text.replace(PADDING_NAME, LONG_PADDING, 1))
     call = Step(tool, args, result=result, stage=Stage.CALL if result is None else Stage.RESULT, context=context)
     rule = SourceRule(line.rule, line.file, files[line.file].rules[line.rule])
     return Pin(pin_id(call), call, line.verdicts, rule)
