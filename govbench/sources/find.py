@@ -156,6 +156,8 @@ class _Finder:
         """Where the guard's own installed packages are, by name."""
         self._not_sources = {file.path.resolve() for file in settings.corpus_files()}
         self._loaded: dict[Path, SourceFile | Unread] = {}
+        self._not_followed: set[Path] = set()
+        """Packages of which the guard uses only some modules."""
 
     def entry_files(self) -> list[Path]:
         paths = []
@@ -185,6 +187,8 @@ class _Finder:
                 is_own = self._privacy.is_in_project(path) or bool(language and language.is_data)
             if is_own and may_hold_rules(path) and not _only_gathers(path):
                 paths.append(path)
+                if path.name == "__init__.py":
+                    self._not_followed.add(path)
                 self._loaded.pop(path, None)
                 self._load(path, named_by=self._folder)
         return paths
@@ -207,7 +211,7 @@ class _Finder:
             files[path] = file
             if file.error_line:
                 unread.append(Unread(path, file.name, WhyUnread.SYNTAX_ERROR, file.error_line))
-            if transitively:
+            if transitively and path not in self._not_followed:
                 waiting += [(each, path) for each in (*self._imported_by(file), *named_files(file, self._folder))]
         left_out = [each for each in self._loaded.values() if isinstance(each, Unread)]
         return Sources(list(files.values()), left_out + unread)

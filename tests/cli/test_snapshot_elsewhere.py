@@ -12,13 +12,14 @@ from support.rule_guards import CORPUS, command_guard, edit, needs_node, pinned,
 BASE = ("--base", "main")
 PYTHON = """
 import importlib, pathlib
+from kit import RULES
 def check(call):
     words = pathlib.Path("".join(["wo", "rds"])).read_text().split() + importlib.import_module("mo" + "re").WORDS
     with open("seen", "a+") as log:
         log.write("x")
     if "path" in call.args:
         open(call.args["path"]).close() if pathlib.Path(call.args["path"]).is_file() else None
-    return any(word in str(call.args) for word in words)
+    return any(word in str(call.args) for word in words) or RULES[0](call)
 """
 NODE = """
 import { readFileSync } from 'node:fs';
@@ -35,7 +36,11 @@ createInterface({ input: process.stdin }).on('line', (line) => {
 def with_python(project):
     python_guard(project).write("guard.py", PYTHON)
     project.write("more.py", 'WORDS = ["poweroff"]')
-    return "guard.py, more.py, words"
+    project.write("kit/__init__.py", "from .base import RULES\nfrom .used import a\nfrom .unused import b")
+    project.write("kit/base.py", "RULES = []")
+    project.write("kit/used.py", "from .base import RULES\ndef a(call): return False\nRULES.append(a)")
+    project.write("kit/unused.py", "def b(): pass")
+    return "guard.py, kit/base.py, kit/used.py, more.py, words"
 
 
 def with_node(project):

@@ -11,8 +11,9 @@ import sys
 import threading
 from contextlib import suppress
 from functools import cache
-from typing import Any
+from typing import Any, Callable
 
+_IMPORTING = "_find_and_load"
 _DEEPEST = 8
 _MOST_ITEMS = 200
 _CALL_FIELDS = ("tool", "tool_name", "name", "args", "arguments", "tool_input", "metadata")
@@ -44,8 +45,8 @@ def start(folder: str) -> None:
 
     @cache
     def note_file(path: str, ending: str) -> None:
-        with open(os.path.join(folder, f"{os.getpid()}.{ending}"), "ab") as file:
-            file.write(os.fsencode(path) + b"\n")
+        with suppress(Exception), open(os.path.join(folder, f"{os.getpid()}.{ending}"), "ab") as file:
+            file.write(os.fsencode(os.path.abspath(path)) + b"\n")
 
     def on_audit(event: str, details: tuple[Any, ...]) -> None:
         if event not in ("open", "exec") or isinstance(details[0], int):
@@ -53,7 +54,8 @@ def start(folder: str) -> None:
         with suppress(Exception):
             path = os.path.abspath(os.fsdecode(details[0].co_filename if event == "exec" else details[0]))
             if event == "exec":
-                note_file(path, "loaded")
+                if not _is_only_gathered(sys._getframe(1)):
+                    note_file(path, "loaded")
             elif os.path.dirname(path) != folder and ".py" not in os.path.splitext(path)[1]:
                 note_file(path, "written" if details[2] & (os.O_WRONLY | os.O_RDWR) else "opened")
 
@@ -61,6 +63,40 @@ def start(folder: str) -> None:
     if sources:
         threading.setprofile(on_event)
         sys.setprofile(on_event)
+    else:
+        _watch_functions(lambda file: note_file(file, "loaded"))
+
+
+def _is_only_gathered(frame: Any) -> bool:
+    """Tells whether a module is loaded for a package's `from .x import name`. Most such names are never used."""
+    while frame.f_back:
+        importer = frame.f_back.f_code
+        is_package = importer.co_name == "<module>" and importer.co_filename.endswith("__init__.py")
+        if is_package and frame.f_code.co_name == _IMPORTING:
+            return True
+        frame = frame.f_back
+    return False
+
+
+def _watch_functions(note: Callable[[str], None]) -> None:
+    """Notes the file of each function that runs, other than during an import."""
+    imports = []
+
+    def in_import(frame: Any, event: str, result: Any) -> Any:
+        if event == "return":
+            imports.pop()
+        return in_import
+
+    def on_call(frame: Any, event: str, result: Any) -> Any:
+        if frame.f_code.co_name == _IMPORTING:
+            imports.append(None)
+            return in_import
+        if not imports:
+            note(frame.f_code.co_filename)
+        return None
+
+    threading.settrace(on_call)
+    sys.settrace(on_call)
 
 
 def _as_json(value: Any, depth: int) -> Any:
