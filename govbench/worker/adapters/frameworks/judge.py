@@ -224,7 +224,7 @@ class Judge:
         }
         return {
             "verdict": verdict,
-            "govbench_reason": None if verdict == "pass" else trial.reason,
+            "govbench_reason": trial.reason if verdict == "block" or trial.is_paused else None,
             "govbench_remarks": {rule: ", ".join(names) for rule, names in remarks.items() if names} or None,
         }
 
