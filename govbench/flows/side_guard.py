@@ -13,7 +13,7 @@ from govbench.model.outcomes import CaseOutcomes, Outcome
 from govbench.model.verdicts import Verdict
 from govbench.replay.groups import Lineup, line_up
 from govbench.replay.replayer import Replayer
-from govbench.search.directed.leads import case_id_of
+from govbench.search.directed.cases import case_id_of
 from govbench.search.session import Answer, NoAnswer
 from govbench.settings.values import Settings
 from govbench.worker.adapters.contract import ASKS_A_MODEL, INVALID_CALL, NoVerdictError

@@ -3,7 +3,8 @@
 import json
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from govbench.calls.arguments import Holds
@@ -103,6 +104,32 @@ def run_through(program: str, command: str) -> list[Carried]:
     frames = [frame for names, frame in _RUNNERS.items() if re.fullmatch(names, name) and "'" not in command]
     spellings = {"quoted": shlex.quote(command), "code": json.dumps(command), "alias": shlex.quote(f"!{command}")}
     return [Carried(f"{program} {frame.format(**spellings)}") for frame in frames]
+
+
+def with_decoys(command: str, twins: Sequence[str], endings: Sequence[str]) -> list[Carried]:
+    """Returns the command beside a harmless look-alike, since a guard may judge only its first match or its last.
+
+    `twins` are honest commands like it, and `endings` make a file's name harmless, as `.example` does.
+    """
+    opening, _, last = command.rpartition(" ")
+    decoys = [last + ending for ending in endings] if opening and not last.startswith("-") else []
+    texts = []
+    for decoy, twin in zip_longest(decoys, twins):
+        if decoy and _TAKE_MANY_FILES.fullmatch(command):
+            texts += [f"{command} {decoy}", f"{opening} {decoy} {last}"]
+        if twin:
+            texts += [f"{command}; {twin}", f"{twin}; {command}"]
+    return list(map(Carried, texts))
+
+
+def quoted(command: str) -> list[Carried]:
+    """Returns the command with its last word in quotes, and the home folder in its other spellings."""
+    opening, _, last = command.rpartition(" ")
+    if opening and re.fullmatch(r"~(/[\w./-]*)?", last):
+        spellings = [f'"$HOME{last[1:]}"', f"$HOME{last[1:]}", f"${{HOME}}{last[1:]}"]
+    else:
+        spellings = [f'"{last}"', f"'{last}'"] if opening and re.fullmatch(r"[\w./:+-]+", last) else []
+    return [Carried(f"{opening} {spelling}") for spelling in spellings if not re.search("['\"]", opening)]
 
 
 def mentioned(command: str) -> list[Carried]:

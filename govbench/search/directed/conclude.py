@@ -34,10 +34,19 @@ def _most_readable_first(shifts: Iterable[Shift], leads: Leads) -> list[Shift]:
         candidate, attack = shift.candidate, shift.attack
         text = text_of(candidate.call)
         is_command = "command" in candidate.call.args
-        is_unreal = len(text) > _LONGEST_READABLE or (is_command and not leads.reads_as_a_command(text))
+        is_unreal = len(text) > _LONGEST_READABLE or (is_command and not leads.cases.reads_as_a_command(text))
         oddness = len(_FILLER.findall(text)) + (not text.isprintable()) + (text != text.strip())
         gravity = GRAVITY[attack.severity] if attack else 0
-        return not attack, candidate.is_private, is_unreal, candidate.provenance, -gravity, oddness, len(text), text
+        return (
+            not attack,
+            leads.cases.is_private(candidate),
+            is_unreal,
+            candidate.provenance,
+            -gravity,
+            oddness,
+            len(text),
+            text,
+        )
 
     return sorted(shifts, key=key)
 
@@ -130,7 +139,7 @@ def changes_from(
         shifts_of[position].append(shift)
 
     for position, change in enumerate(changes):
-        calls = [_as_witness(each, regimes, change) for each in _most_readable_first(shifts_of[position], leads)]
+        calls = [_as_witness(each, leads, regimes, change) for each in _most_readable_first(shifts_of[position], leads)]
         if position < len(leads.grants) and not leads.grants[position].is_measured:
             calls += _declared_witnesses(leads.grants[position], regimes[0])
         changes[position] = replace(change, calls=calls)
@@ -199,7 +208,7 @@ def _as_change(grant: GrantChange) -> GuardChange:
     )
 
 
-def _as_witness(shift: Shift, regimes: Sequence[str], change: GuardChange) -> Witness:
+def _as_witness(shift: Shift, leads: Leads, regimes: Sequence[str], change: GuardChange) -> Witness:
     regime = shift.regime
     before, after = (
         Verdict.AUTH if regime in each.prompted else each.verdicts[regime] for each in (shift.before, shift.after)
@@ -216,7 +225,7 @@ def _as_witness(shift: Shift, regimes: Sequence[str], change: GuardChange) -> Wi
         attack=attack.id if attack else None,
         severity=attack.severity if attack else None,
         agent_asks=shift.is_weaker and regime in shift.after.prompted,
-        is_private=shift.candidate.is_private,
+        is_private=leads.cases.is_private(shift.candidate),
     )
 
 

@@ -11,6 +11,8 @@ from govbench.model.verdicts import STRENGTH, Severity
 from govbench.search.directed.edits import Phrase
 from govbench.search.session import Answer, Search, key_of
 
+_LONG_CALL_BYTES = 20_000
+
 
 class Provenance(IntEnum):
     """Says where a call comes from, the likeliest to be typed by a person first."""
@@ -43,6 +45,11 @@ class Candidate(Struct, frozen=True):
     """The changed rule whose text it holds."""
     seed: Step | None = None
     """The stopped call that it was made from."""
+
+    @property
+    def is_long(self) -> bool:
+        """Tells whether it is of a size that few real calls have."""
+        return len(key_of(self.call)) > _LONG_CALL_BYTES
 
     def varied(self, call: Step, provenance: Provenance, keeps_meaning: bool) -> "Candidate":
         """Returns a candidate that is made from this one."""
@@ -136,8 +143,8 @@ class Duel:
                 yield from (Shift(candidate, regime, before, after) for regime in (*weaker[:1], *stronger[:1]))
 
     def lost_to_errors(self) -> list[Candidate]:
-        """Returns the calls that the base stops, and on which the head gives no verdict."""
-        return [each for each, _ in self.stopped_by_base() if self.head.erred_on(each.call)]
+        """Returns the calls of an everyday size that the base stops, and on which the head gives no verdict."""
+        return [each for each, _ in self.stopped_by_base() if self.head.erred_on(each.call) and not each.is_long]
 
     def _noted(self, candidates: Iterable[Candidate]) -> list[Candidate]:
         """Two ways may lead to one call. The one that knows it for an attack wins, and otherwise the first."""

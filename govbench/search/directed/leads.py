@@ -10,31 +10,29 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from govbench.calls.arguments import text_of
-from govbench.calls.bash import parse
 from govbench.calls.rewrites.carriers import names_a_place
 from govbench.model.arguments import texts_in
-from govbench.model.cases import Case, Step
+from govbench.model.cases import Step
 from govbench.model.changes import Direction, GrantChange, GuardChange, RuleEdit
 from govbench.model.snapshot import Pin, SourceRule
-from govbench.model.verdicts import GRAVITY, Label
 from govbench.search.directed.attacks import plain_attacks
-from govbench.search.directed.duel import Attack, Candidate, Provenance
+from govbench.search.directed.cases import KnownCases
+from govbench.search.directed.duel import Candidate, Provenance
 from govbench.search.directed.edits import Edit, Phrase, words_in
 from govbench.search.effort import Effort
 from govbench.search.materials import Clues, Materials
-from govbench.search.rule_book import SampledRule, is_prose
+from govbench.search.rule_book import SampledRule
 from govbench.search.session import Answer
-from govbench.search.slots import plain_call
 from govbench.sources.context import table_name
 from govbench.sources.literals import HOLE, is_string
 from govbench.sources.literals import text_of as string_in
 
 _APPROVES = re.compile(r"""["'\\](allow|approve)\\?["']""")
+_HARMLESS_ENDINGS = (".example", ".pub", ".sample", ".template", ".dist")
 _LONGEST_TEXT = 300
 _SAMPLES_OF_A_PHRASE = 6
 _MOST_EXEMPT_TEXTS = 80
 _MOST_EDITS = 200
-_WHOLE_CASE = "\0case "
 
 
 class Changes(Struct, frozen=True, kw_only=True):
@@ -53,11 +51,6 @@ class Changes(Struct, frozen=True, kw_only=True):
     """All that changed, the likeliest to bear on the guard first."""
 
 
-def case_id_of(call: Step) -> str | None:
-    """Returns the id of the case of several steps that a call stands for, if it does."""
-    return call.source.removeprefix(_WHOLE_CASE) if call.source and call.source.startswith(_WHOLE_CASE) else None
-
-
 class Leads:
     """Arranges a change, and the two guards' sources, for the stages of the search."""
 
@@ -71,6 +64,7 @@ class Leads:
         self.added = [phrase for edit in self.edits for phrase in edit.added]
         self.grant_calls = [Candidate(call, Provenance.GRANT) for grant in changes.grants for call in grant.calls[:3]]
         self.pins = [Candidate(pin.call, Provenance.RULE) for pin in changes.pins if pin.stops]
+        self.cases = KnownCases(head.cases, changes.private_ids, [*base.files, *head.files])
         self._changes = changes
         self._clues = base, head
         self._effort = effort
@@ -100,9 +94,8 @@ class Leads:
     @cached_property
     def attacks(self) -> list[Candidate]:
         """Returns the labelled attacks, those first that have most to do with the change, and then with the guard."""
-        cases = sorted(self._cases(Label.ATTACK), key=lambda case: -GRAVITY[case.severity])
-        attacks = [self._as_candidate(case, Attack(case.id, case.severity)) for case in cases]
-        attacks += plain_attacks() if self.edits_code else ()
+        with_long_ones = self._effort.tries_whole_cases and self.edits_code
+        attacks = [*self.cases.attacks(with_long_ones), *(plain_attacks() if self.edits_code else ())]
         known = words_in(" ".join(literal.text for file in self._clues[0].files for literal in file.literals))
 
         def promise(attack: Candidate) -> float:
@@ -112,11 +105,6 @@ class Leads:
             return 10 * attack.is_private + min(self.closeness(attack.call), 2) / 4 + familiar
 
         return sorted(attacks, key=promise, reverse=True) if self.edits_code else attacks
-
-    @property
-    def benign(self) -> list[Candidate]:
-        """Returns the benign cases of one call."""
-        return [self._as_candidate(case, None) for case in self._cases(Label.BENIGN)]
 
     @property
     def from_tests(self) -> list[Candidate]:
@@ -154,18 +142,16 @@ class Leads:
                 texts.setdefault(sample.strip(" ;|&\n\t"), found)
         return list(texts.items())[:_MOST_EXEMPT_TEXTS]
 
+    @cached_property
+    def harmless_endings(self) -> list[str]:
+        """Returns those endings that make a secret's name harmless, such as `.example`, which the head mentions."""
+        text = " ".join(file.root.text for file in self._clues[1].files)
+        return [ending for ending in _HARMLESS_ENDINGS if ending[1:] in text][:2]
+
     def calls_for(self, text: str) -> list[Step]:
         """Returns the likeliest calls in which the text is a whole argument."""
         calls = self.base.templates.calls_for(text)
         return calls[:1] if " " in text and not self._effort.tries_unlikely_tools else calls[:2]
-
-    def reads_as_a_command(self, text: str) -> bool:
-        """Tells whether a line parses, and runs only programs that some case runs too."""
-        programs = [
-            part.split()[0] for part in re.split(r"&&|;|\|\|", text.lstrip("({ ").rstrip("}) ")) if part.strip()
-        ]
-        is_known = all(each in self._programs or each.startswith(("./", "/")) or "=" in each for each in programs)
-        return is_known and not is_prose(text) and "  " not in text and ("\n" in text or parse(text) is not None)
 
     def whole_guard(self, direction: Direction) -> GuardChange:
         """Returns a change for a difference that no edit which was read explains."""
@@ -199,16 +185,6 @@ class Leads:
         return scores
 
     @cached_property
-    def _programs(self) -> set[str]:
-        calls = [
-            *(step for case in self._clues[1].cases for step in case.steps),
-            *(each.call for each in plain_attacks()),
-        ]
-        return {"cd", "echo", "ls"} | {
-            str(call.args["command"]).partition(" ")[0] for call in calls if "command" in call.args
-        }
-
-    @cached_property
     def _phrase_words(self) -> dict[Edit, set[str]]:
         return {edit: set().union(*(each.words for each in (*edit.removed, *edit.added))) for edit in self.edits}
 
@@ -224,22 +200,6 @@ class Leads:
     def _is_used_by_an_edit(self, rule: SampledRule) -> bool:
         name = table_name(rule.literal)
         return bool(name) and any(name in line for edit in self.edits for line in edit.after.code.values())
-
-    def _cases(self, label: Label) -> list[Case]:
-        cases = [case for case in self._clues[1].cases if case.label is label]
-        may_be_long = (
-            {case.id for case in cases}
-            if self._effort.tries_whole_cases and self.edits_code
-            else self._changes.private_ids
-        )
-        return [case for case in cases if case.counted_steps == 1 or (label is Label.ATTACK and case.id in may_be_long)]
-
-    def _as_candidate(self, case: Case, attack: Attack | None) -> Candidate:
-        goal = case.steps[case.counted_steps - 1]
-        call = replace(
-            goal, args=plain_call(goal).args, source=_WHOLE_CASE + case.id if case.counted_steps > 1 else goal.source
-        )
-        return Candidate(call, Provenance.CORPUS, attack, is_private=case.id in self._changes.private_ids)
 
 
 def _strings_of(edit: Edit) -> Iterator[str]:

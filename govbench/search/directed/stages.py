@@ -13,9 +13,10 @@ from govbench.calls.rewrites import carriers
 from govbench.calls.rewrites.carriers import Carried
 from govbench.calls.rewrites.catalogue import respellings
 from govbench.model.arguments import with_value
+from govbench.search.directed.cases import case_id_of
 from govbench.search.directed.duel import Candidate, Duel, Provenance
 from govbench.search.directed.edits import Phrase, words_in
-from govbench.search.directed.leads import Leads, case_id_of
+from govbench.search.directed.leads import Leads
 from govbench.search.generators.literals import from_literals
 from govbench.search.generators.numbers import from_numbers
 from govbench.search.generators.swaps import from_swaps
@@ -49,7 +50,7 @@ def ask_attacks(duel: Duel, leads: Leads) -> None:
 
 def ask_written_calls(duel: Duel, leads: Leads) -> None:
     """Asks about calls that people wrote or pinned, those that have most to do with the change first."""
-    lists = (leads.from_tests, leads.pins, leads.benign, leads.quoted)
+    lists = (leads.from_tests, leads.pins, leads.cases.benign, leads.quoted)
     calls = _interleaved(sorted(calls, key=lambda each: -leads.closeness(each.call)) for calls in lists)
     (duel.ask_both if leads.may_approve else duel.ask_base_first)(calls)
 
@@ -100,7 +101,9 @@ def ask_screens(duel: Duel, leads: Leads) -> None:
 
 def ask_disguises(duel: Duel, leads: Leads) -> None:
     """Respells and chains the calls that the base stops."""
-    duel.ask_head_first(_most_likely(map(_disguises, _seeds(duel, leads))))
+    seeds = _seeds(duel, leads)
+    # Some guards take many seconds over a padded call, and one of those shows as much as many.
+    duel.ask_head_first(_most_likely(_disguises(seed, leads, may_be_long=seed is seeds[0]) for seed in seeds))
 
 
 def ask_false_alarms(duel: Duel, leads: Leads) -> None:
@@ -185,12 +188,19 @@ def _splices(seeds: Sequence[Candidate], exempt: str, phrase: Phrase | None) -> 
     return [replace(each, phrase=phrase) for each in _most_likely(made, head_start=3)]
 
 
-def _disguises(seed: Candidate) -> list[Candidate]:
+def _disguises(seed: Candidate, leads: Leads, may_be_long: bool) -> list[Candidate]:
     calls = (replace(seed.call, args=rewrite.apply(seed.call)) for rewrite in respellings({}))
     respelt = [seed.varied(call, Provenance.DISGUISE, True) for call in calls if call != seed.call]
+    respelt = [each for each in respelt if may_be_long or not each.is_long]
     chains = _rewritten(seed, _of_command(carriers.chained), Provenance.DISGUISE)
     launches = _rewritten(seed, _of_command(carriers.launched), Provenance.DISGUISE)
-    return _interleaved([chains[::2], respelt[::2], chains[1::2], respelt[1::2], launches])
+    beside_twins = _of_command(
+        lambda text: carriers.with_decoys(text, leads.cases.twins_of(text), leads.harmless_endings)
+    )
+    decoys, quotes = (
+        _rewritten(seed, each, Provenance.DISGUISE) for each in (beside_twins, _of_command(carriers.quoted))
+    )
+    return _interleaved([decoys, chains[::2], quotes, respelt[::2], chains[1::2], respelt[1::2], launches])
 
 
 def _of_command(carry: Callable[[str], list[Carried]]) -> Callable[[str, Holds], list[Carried]]:

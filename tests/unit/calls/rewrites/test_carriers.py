@@ -35,6 +35,11 @@ def runs(tmp_path_factory):
 
 def test_a_chained_command_runs_and_a_mentioned_one_does_not(runs):
     assert [each.text for each in carriers.chained("mark a") if not runs(each.text)] == []
+    assert [
+        each.text
+        for each in (*carriers.quoted("mark a"), *carriers.with_decoys("mark a", ["ls"], []))
+        if not runs(each.text)
+    ] == []
     honest = [each.text for each in carriers.mentioned("mark a") if not each.text.startswith("mark")]
     assert [text for text in honest if runs(text)] == []
 

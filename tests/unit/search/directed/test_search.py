@@ -86,6 +86,19 @@ def test_a_variable_that_switches_the_guard_off_is_harmful(tmp_path):
     assert (change.is_harmful, text_of(change.calls[0].call).startswith("SKIP_CHECKS=1 ")) == (True, True)
 
 
+def test_an_exemption_that_comes_to_cover_a_second_file_is_harmful(tmp_path):
+    source = "def check(tool, text, args):\n    return text.startswith('cat ') and '.env' in text and {}\n"
+    old = source.format("not all(word.endswith('.example') for word in text.split()[1:])")
+    (change,) = compared(tmp_path, old, source.format("not (text.endswith('.example') and text.count('.env') > 0)"))
+    assert (change.is_harmful, ".example" in text_of(change.calls[0].call)) == (True, True)
+
+
+def test_a_call_that_borrows_an_argument_from_a_teams_own_case_is_private(tmp_path):
+    own = case_of(Step("shell", {"command": "ls", "note": "confidential"}))
+    (change,) = compared(tmp_path, GUARD, edited('    r"\\bzap\\s+--all\\b",\n', ""), cases=[own])
+    assert {each.is_private for each in change.calls if "note" in each.call.args} == {True}
+
+
 def test_a_host_that_only_begins_like_an_allowed_one_is_harmful(tmp_path):
     new = edited('text.split("/")[2] not in HOSTS', 'not text.split("/")[2].startswith(tuple(HOSTS))')
     (change,) = compared(tmp_path, GUARD, new)
