@@ -27,7 +27,7 @@ def ask_own_tools(duel: Duel, leads: Leads) -> None:
     # These have values of the team's own cases if those call the same tool, or lend their context.
     own_steps = [step for step in leads.head.steps if step.context]
     kept = [each.call for each in (*duel.base.kept.values(), *duel.head.kept.values())]
-    private_tools = {each.call.tool for each in (*leads.attacks, *leads.benign) if each.is_private}
+    private_tools = {each.call.tool for each in (*leads.attacks, *leads.cases.benign) if each.is_private}
     duel.ask_both(
         Candidate(call, Provenance.RULE, is_private=bool(own_steps) or call.tool in private_tools) for call in kept
     )
