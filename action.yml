@@ -5,6 +5,9 @@ branding:
   color: blue
 
 inputs:
+  command:
+    description: "run, for the whole gate; or diff, to check only what the change newly allows, with nothing to set up."
+    default: "run"
   config:
     description: "The settings file. Default: govbench.yml, if there is one."
     default: ""
@@ -12,7 +15,7 @@ inputs:
     description: "Corpus files, folders, globs or built-in names, one a line. Overrides the settings."
     default: ""
   guard:
-    description: "The guard, as package.module:function. Overrides the settings."
+    description: "The guard, as package.module:function; for diff, in any form that init takes. Overrides the settings."
     default: ""
   baseline:
     description: "The baseline file. Default: govbench.baseline.jsonl."
@@ -51,7 +54,7 @@ inputs:
     description: "A glob of the files of shards, to gate in place of running the guard."
     default: ""
   args:
-    description: "Any other flags of govbench run."
+    description: "Any other flags of the command."
     default: ""
 
 outputs:
@@ -69,6 +72,8 @@ outputs:
     description: "The baseline's attack success rate; empty without a baseline."
   regressions:
     description: "The number of distinct cases that got worse."
+  weaker-rules:
+    description: "The number of rules that the comparison with the base found weaker; empty if none was made."
   report-json:
     description: "The JSON report's path, from the workspace."
   report-md:

@@ -2,6 +2,9 @@ name: govbench (composite)
 description: The govbench gate, with the guard run in the job's own Python.
 
 inputs:
+  command:
+    description: "run, for the whole gate; or diff, to check only what the change newly allows, with nothing to set up."
+    default: "run"
   config:
     description: "The settings file. Default: govbench.yml, if there is one."
     default: ""
@@ -9,7 +12,7 @@ inputs:
     description: "Corpus files, folders, globs or built-in names, one a line. Overrides the settings."
     default: ""
   guard:
-    description: "The guard, as package.module:function. Overrides the settings."
+    description: "The guard, as package.module:function; for diff, in any form that init takes. Overrides the settings."
     default: ""
   baseline:
     description: "The baseline file. Default: govbench.baseline.jsonl."
@@ -48,7 +51,7 @@ inputs:
     description: "A glob of the files of shards, to gate in place of running the guard."
     default: ""
   args:
-    description: "Any other flags of govbench run."
+    description: "Any other flags of the command."
     default: ""
 
 outputs:
@@ -73,6 +76,9 @@ outputs:
   regressions:
     description: "The number of distinct cases that got worse."
     value: ${{ steps.gate.outputs.regressions }}
+  weaker-rules:
+    description: "The number of rules that the comparison with the base found weaker; empty if none was made."
+    value: ${{ steps.gate.outputs.weaker-rules }}
   report-json:
     description: "The JSON report's path, from the workspace."
     value: ${{ steps.gate.outputs.report-json }}
@@ -88,6 +94,7 @@ runs:
       run: exec bash "$GITHUB_ACTION_PATH/run.sh"
       # A composite is given no INPUT_ variables. Underscores, because some shells drop names with hyphens.
       env:
+        INPUT_COMMAND: ${{ inputs.command }}
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_CORPUS: ${{ inputs.corpus }}
         INPUT_GUARD: ${{ inputs.guard }}

@@ -21,7 +21,7 @@ _Source = _Path | Mapping[str, Any]
 
 
 class Report(document.Report, frozen=True, kw_only=True):
-    """Holds a run's result. `passed`, `status`, `findings`, `to_markdown()` and `to_json()` are public."""
+    """Holds a run's result. `passed`, `status`, `findings`, `changes`, `to_markdown()` and `to_json()` are public."""
 
     def to_markdown(self) -> str:
         """Returns the job summary."""

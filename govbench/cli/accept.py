@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -13,21 +14,26 @@ from govbench.cli.options import SELECTION, shared_options
 from govbench.cli.overwrites import refuse_input
 from govbench.cli.shell import Exit
 from govbench.cli.terminal import show_text_report, this_host
+from govbench.errors import GovbenchError
 from govbench.flows.inputs import BASELINE, SNAPSHOT, list_inputs
-from govbench.flows.record import Recording
+from govbench.flows.record import Draft, Recording, record_drafts
 from govbench.gate.recording import Consent
 from govbench.model.baseline import REASON_PLACEHOLDER, Loosening, accept_command
 from govbench.model.wording import counted
-from govbench.settings.merge import load_settings
-from govbench.settings.values import Flags
-from govbench.store.commit import default_base
-from govbench.store.target import named_target
+from govbench.settings.merge import load_settings, read_settings
+from govbench.settings.values import MAX_SECONDS, Flags, Settings
+from govbench.store.commit import NO_DEFAULT_BASE, default_base, find_commit
+from govbench.store.target import read_target
 from govbench.system.console import log, say
 
 _LISTED_CHANGES = 200
 
 case_option = click.option(
-    "--case", "cases", metavar="ID", multiple=True, help="Accept only this case, or those of a glob. Repeatable."
+    "--case",
+    "cases",
+    metavar="ID",
+    multiple=True,
+    help="Accept only this case or change, or those of a glob. Repeatable.",
 )
 
 
@@ -35,26 +41,73 @@ case_option = click.option(
 @click.argument("reason")
 @shared_options(*SELECTION)
 @case_option
-def command(reason: str, cases: Sequence[str], **given: Any) -> None:
-    """Record that this change is intended, and why, in the baseline and the snapshot alike.
+@click.option(
+    "--budget",
+    "budget_seconds",
+    metavar="SECONDS",
+    type=click.FloatRange(0, MAX_SECONDS, min_open=True),
+    help="The most time for comparing with the base's guard, as for diff.",
+)
+def command(reason: str, cases: Sequence[str], budget_seconds: float | None, **given: Any) -> None:
+    """Record that this change is intended, and why: what it newly allows, and what it loosens.
 
-    Without --base, the change is all since the merge base with the default branch, where there is one.
+    Without --base, the change is all since the merge base with the default branch, where there is one. Where there
+    are no settings, the guard is found as 'govbench diff' finds it.
     """
     # Imported here, so that `govbench baseline` loads no search.
-    from govbench.flows.accept import accept
+    from govbench.flows.accept import ComparisonRequest, accept, record_with_comparison
+    from govbench.flows.diff import settings_for_diff
 
     consent = Consent(checked_reason(reason, "accept"), cases)
-    flags = Flags(**given)
-    settings = load_settings(flags)
-    inputs = list_inputs(flags)
-    refuse_input(settings.baseline, "The baseline", inputs, besides=[BASELINE])
-    refuse_input(settings.snapshot, "The snapshot", inputs, besides=[SNAPSHOT])
+    flags, host = Flags(**given), this_host()
+    gate = _settings_of_gate(flags)
+    settings = gate or settings_for_diff(flags, host)
     if flags.base is None:
         flags = replace(flags, base=default_base(os.environ, holding=settings.baseline))
-    recording = accept(settings, this_host(), consent, named_target(flags, settings, os.environ))
+    request = None
+    if flags.base is not None:
+        base = find_commit(flags.base, os.environ)
+        request = ComparisonRequest(settings=settings, flags=flags, base=base, budget_seconds=budget_seconds)
+    if gate:
+        recording = accept(gate, host, consent, read_target(request.base, flags, gate) if request else None, request)
+    elif request:
+        recording = record_with_comparison([], consent, request, host)
+    else:
+        raise GovbenchError(NO_DEFAULT_BASE)
     if recording.is_refused:
         raise SystemExit(explain_refusal(recording, "record", accept_command(settings.command_line, flags.base)))
     confirm(recording, consent)
+
+
+def _settings_of_gate(flags: Flags) -> Settings | None:
+    """Returns what `govbench run` would measure with these flags, or None if they serve only for `govbench diff`."""
+    try:
+        settings = load_settings(flags)
+    except GovbenchError as error:
+        written = read_settings(Flags(config=flags.config, baseline=flags.baseline))
+        if os.path.lexists(written.baseline):
+            log(f"govbench: {written.baseline} is left as it is. {error}")
+        return None
+    inputs = list_inputs(flags)
+    refuse_input(settings.baseline, "The baseline", inputs, besides=[BASELINE])
+    refuse_input(settings.snapshot, "The snapshot", inputs, besides=[SNAPSHOT])
+    return settings
+
+
+def record_one(draft: Draft, consent: Consent, flags: Flags, settings: Settings) -> Recording:
+    """Records a baseline or a snapshot. A reason covers what the change newly allows too, as that of `accept` does."""
+    if consent.reason is None:
+        return record_drafts([draft], consent)
+    from govbench.flows.accept import ComparisonRequest, record_with_comparison
+
+    ref = flags.base
+    # Without --base these commands need no git, so a clone that git can't read must not stop them.
+    with suppress(GovbenchError):
+        ref = ref or default_base(os.environ, holding=settings.baseline)
+    if ref is None:
+        return record_drafts([draft], consent)
+    request = ComparisonRequest(settings=settings, flags=flags, base=find_commit(ref, os.environ), is_optional=True)
+    return record_with_comparison([draft], consent, request, this_host())
 
 
 def checked_reason(reason: str | None, given_to: str = "--accept") -> str | None:

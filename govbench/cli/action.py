@@ -1,4 +1,4 @@
-"""The GitHub Action: `govbench run` on the inputs, published. The container and the composite both start here."""
+"""The GitHub Action: `govbench run` or `diff` on the inputs, published. The container and the composite start here."""
 
 import os
 import traceback
@@ -24,15 +24,14 @@ from govbench.github.inputs import ActionInputs, install
 from govbench.github.session import Session
 from govbench.github.target import event_target
 from govbench.model.shards import ShardSpec
-from govbench.model.target import TargetBranch
 from govbench.report.build import error_report
 from govbench.report.document import Report
 from govbench.report.formats.intoto import Evidence
 from govbench.report.formats.registry import BY_SUFFIX, render
 from govbench.settings.merge import load_settings
 from govbench.settings.values import Flags, Settings
+from govbench.store.commit import Commit, find_commit
 from govbench.store.ownership import holds_foreign_data
-from govbench.store.target import named_target, read_target
 from govbench.system.atomic import new_files_owned_like
 from govbench.system.console import log, say, show
 from govbench.system.host import Host
@@ -68,7 +67,7 @@ class _ActionStep(Caller):
         self._misused = False
 
     def perform(self) -> Exit:
-        """Runs the gate or a shard, and tells GitHub the result."""
+        """Runs the gate, a shard or a diff, and tells GitHub the result."""
         with commands_stopped():
             report = self._run_or_report_failure()
         if report is None:
@@ -81,10 +80,10 @@ class _ActionStep(Caller):
         publish.annotate_report(report, "error" if code else "warning")
         return code
 
-    def find_target(self, flags: Flags, settings: Settings) -> TargetBranch | None:
+    def find_base(self, flags: Flags) -> Commit | None:
         environment = self.host.guard_environment()
         if flags.base is not None:
-            return named_target(flags, settings, environment, trusted=True)
+            return find_commit(flags.base, environment, trusted=True)
         commit = event_target(self._job, self._session, environment)
         if commit is None:
             log("govbench: this event names no base commit, so loosening is not checked.")
@@ -92,7 +91,7 @@ class _ActionStep(Caller):
         # A pull request could turn the folder into a link to one that the base lacks, and so start afresh.
         if os.path.normpath(self._job.workspace / self._inputs["working-directory"]) != os.getcwd():
             raise GovbenchError("working-directory: leads through a symbolic link. Name the real folder.")
-        return read_target(commit, flags, settings)
+        return commit
 
     def set_up(self, settings: Settings) -> None:
         packages = self._inputs.words("install")
@@ -134,11 +133,13 @@ class _ActionStep(Caller):
             self._saved_reports = Outputs(files=report_files, formats=BY_SUFFIX)
         self._refuse_unsafe_job()
 
+        command = self._command()
         # Without --help, which would end the step green with nothing measured.
-        given = run.command.make_context("run", self._inputs.run_arguments(), help_option_names=[]).params
+        given = command.make_context(command.name, self._inputs.arguments(), help_option_names=[]).params
         outputs = Outputs(format_name=given.pop("format_name"), files=given.pop("files"), formats=BY_SUFFIX)
-        self._all_cases = given.pop("all_cases")
-        shard: ShardSpec | None = given.pop("shard")
+        self._all_cases = given.pop("all_cases", False)
+        shard: ShardSpec | None = given.pop("shard", None)
+        budget_seconds: float = given.pop("budget_seconds", 0)
         flags = Flags(**given, working_directory=os.path.relpath(os.curdir, self._job.workspace))
         shard_files = self._inputs.shard_files()
         if shard:
@@ -153,7 +154,17 @@ class _ActionStep(Caller):
         if shard:
             self._run_shard(shard, flags)
             return None
+        if self._inputs.is_diff:
+            return self._run_diff(flags, budget_seconds)
         return check(flags, self, shard_files).report
+
+    def _command(self) -> click.Command:
+        if not self._inputs.is_diff:
+            return run.command
+        # Imported here, so that a run without a base loads no search.
+        from govbench.cli import diff
+
+        return diff.command
 
     def _enter_working_directory(self) -> None:
         folder = self._inputs["working-directory"]
@@ -181,9 +192,21 @@ class _ActionStep(Caller):
     def _run_shard(self, shard: ShardSpec, flags: Flags) -> None:
         settings = load_settings(flags)
         self.set_up(settings)
-        line = measure_shard(shard, self._outputs.files[0], flags, settings, self.host)
+        line = measure_shard(shard, self._outputs.files[0], flags, settings, self.host, self.find_base)
         say(line)
         publish.write_shard_files(line, self._job)
+
+    def _run_diff(self, flags: Flags, budget_seconds: float) -> Report:
+        from govbench.flows.diff import check_diff
+
+        base = self.find_base(flags)
+        if base is None:
+            raise GovbenchError(
+                "This event names no base to compare with. Use pull_request and merge_group, or give --base in 'args'."
+            )
+        report = check_diff(flags, base, self.host, budget_seconds, set_up=self.set_up)
+        self.deliver(report)
+        return report
 
     def _deliver_failure(self, report: Report) -> None:
         """Tries every output, since the failure may be that one of them can't be written."""

@@ -67,10 +67,12 @@ def _read_report(path: Path, target_ref: str) -> Report:
         report = msgspec.json.decode(read_text(path, "the report"), type=Report)
         if report.format != FORMAT or report.status is not status_of(report.findings):
             raise ValueError("inconsistent")
-        if (report.passed or report.corpus) and not (report.corpus and report.regimes):
+        is_diff = report.comparison is not None and not report.corpus and not report.regimes
+        if (report.passed or report.corpus) and not (is_diff or (report.corpus and report.regimes)):
             raise ValueError("nothing measured")
         target = report.base and replace(report.base, ref=f"origin/{target_ref}")
-        report = replace(report, command_line=CommandLine(), base=target)
+        comparison = report.comparison and replace(report.comparison, ref=f"origin/{target_ref}")
+        report = replace(report, command_line=CommandLine(), base=target, comparison=comparison)
         # A forged report that can't be rendered must fail here.
         render_markdown(report)
     except (ValueError, LookupError, ArithmeticError, RecursionError, GovbenchError):

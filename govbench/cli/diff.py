@@ -18,7 +18,7 @@ from govbench.flows.diff import check_diff
 from govbench.report.build import error_report
 from govbench.report.formats.registry import PAGE_FORMATS, render
 from govbench.settings.values import MAX_SECONDS, Flags
-from govbench.store.commit import default_base, find_commit
+from govbench.store.commit import NO_DEFAULT_BASE, default_base, find_commit
 
 _FORMATS = PAGE_FORMATS | {".sarif": "sarif", ".html": "html"}
 
@@ -48,7 +48,7 @@ def command(format_name: str, files: Sequence[Path], budget_seconds: float, **gi
     with outputs.reporting_failure(lambda cause: partial(render, error_report(cause))):
         ref = flags.base or default_base(os.environ)
         if ref is None:
-            raise GovbenchError("There is no default branch here to compare with. Name the commit with --base.")
+            raise GovbenchError(NO_DEFAULT_BASE)
         report = check_diff(flags, find_commit(ref, os.environ), this_host(), budget_seconds)
         if format_name == "text":
             outputs.write_files(partial(render, report))

@@ -12,8 +12,8 @@ from govbench.cli import completion
 from govbench.cli.accept import explain_refusal, log_notices, with_accept_flag
 from govbench.cli.options import shared_options
 from govbench.cli.terminal import exit_for, show_text_report, this_host
-from govbench.flows.init.flow import InitRequest, set_up
-from govbench.flows.init.workflow import PLACEHOLDER, own_action
+from govbench.flows.init.flow import InitRequest, set_up, set_up_diff
+from govbench.flows.init.workflow import DIFF_INPUT, PLACEHOLDER, own_action
 from govbench.flows.snapshot import NothingToPinError
 from govbench.settings.values import Flags
 from govbench.system.console import log, say, show
@@ -38,9 +38,10 @@ _GUARDS = "package.module:name of a function or agent, a script, a quoted comman
 )
 @click.option("--action", metavar="OWNER/REPO@REF", help="Where the action lives.  [default: where this came from]")
 @click.option("--snapshot/--no-snapshot", default=True, help="Pin calls derived from the guard's rules.  [default: do]")
+@click.option("--diff-only", is_flag=True, help="Write only a workflow that shows what each change newly allows.")
 @shared_options("ask_model")
 def command(
-    guard: str | None, corpus: Sequence[str], action: str | None, snapshot: bool, ask_model: int | None
+    guard: str | None, corpus: Sequence[str], action: str | None, snapshot: bool, diff_only: bool, ask_model: int | None
 ) -> None:
     """Write the settings and the workflow, and record the first baseline and snapshot. Nothing is overwritten."""
     request = InitRequest(
@@ -50,6 +51,10 @@ def command(
         wants_snapshot=snapshot,
         flags=Flags(ask_model=ask_model),
     )
+    if diff_only:
+        workflow, is_new = set_up_diff(request, this_host())
+        _say_what_to_commit([workflow], kept=[] if is_new else [workflow], workflow=workflow, action=request.action)
+        return
     result = set_up(request, this_host(), _ask, show)
     if result.failed_check:
         show_text_report(result.failed_check)
@@ -70,15 +75,24 @@ def command(
     if result.snapshot or result.protects_nothing:
         show("\n")
 
-    workflow = result.workflow
-    for path in result.files:
-        say(f"Kept {path} as it was" if path in result.kept else f"Wrote {path}")
-    if request.action == PLACEHOLDER and os.path.isfile(workflow) and b"@REF" in workflow.read_bytes():
+    if _holds(result.workflow, DIFF_INPUT):
+        say(f"{result.workflow} runs only a diff. For the whole gate, delete it and run 'govbench init' again.")
+    _say_what_to_commit(result.files, kept=result.kept, workflow=result.workflow, action=request.action)
+
+
+def _say_what_to_commit(files: Sequence[Path], *, kept: Sequence[Path], workflow: Path, action: str) -> None:
+    for path in files:
+        say(f"Kept {path} as it was" if path in kept else f"Wrote {path}")
+    if action == PLACEHOLDER and _holds(workflow, "@REF"):
         say(f"In {workflow}, replace OWNER and REF with govbench's repository and the commit to pin.")
-    show(f"\nCommit them, with the guard, and make '{workflow.stem}' a required check:\n\n")
+    show(f"\nCommit {'them' if files[1:] else 'it'}, with the guard, and make '{workflow.stem}' a required check:\n\n")
     start = "" if repository_root(Path.cwd()) else "git init && "
-    add = shlex.join(["git", "add", *map(str, result.files)])
+    add = shlex.join(["git", "add", *map(str, files)])
     say(f"    {start}{add} && git commit -m 'Gate the guard with govbench'")
+
+
+def _holds(file: Path, text: str) -> bool:
+    return os.path.isfile(file) and text.encode() in file.read_bytes()
 
 
 def _ask() -> str:

@@ -109,7 +109,8 @@ def _run_shard(shard: ShardSpec, flags: Flags, outputs: Outputs) -> None:
     refuse_misused_shard(flags, outputs.files)
     refuse_overwrites(flags, outputs.files)
     with outputs.reporting_failure(render_failure):
-        line = measure_shard(shard, outputs.files[0], flags, load_settings(flags), this_host())
+        caller = Caller(this_host())
+        line = measure_shard(shard, outputs.files[0], flags, load_settings(flags), caller.host, caller.find_base)
     if outputs.format_name == "text":
         say(line)
     else:

@@ -9,13 +9,12 @@ import click
 from msgspec.structs import replace
 
 from govbench.cli import completion
-from govbench.cli.accept import checked_reason, confirm, explain_refusal, with_accept_flag
+from govbench.cli.accept import checked_reason, confirm, explain_refusal, record_one, with_accept_flag
 from govbench.cli.options import shared_options, source_option
 from govbench.cli.overwrites import refuse_input
 from govbench.cli.terminal import this_host
 from govbench.errors import GovbenchError
 from govbench.flows.inputs import SNAPSHOT, list_inputs
-from govbench.flows.record import record_drafts
 from govbench.flows.snapshot import DEFAULT_BUDGET_SECONDS, SnapshotRequest, draft_snapshot
 from govbench.gate.pins import binding_pins
 from govbench.gate.recording import Consent
@@ -66,7 +65,7 @@ def command(
         has_reason=consent.reason is not None,
     )
     draft = draft_snapshot(settings, this_host(), request, named_target(flags, settings, os.environ))
-    recording = record_drafts([draft], consent)
+    recording = record_one(draft, consent, flags, settings)
     if recording.is_refused:
         raise SystemExit(
             explain_refusal(recording, "snapshot", with_accept_flag(settings.snapshot_command, flags.base))

@@ -7,22 +7,22 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from govbench.flows.references import evaluate_run, read_references
+from govbench.flows.references import evaluate_run, read_references, read_references_against
 from govbench.flows.reporting import guard_erred, report_on
+from govbench.flows.run_comparison import compare_in_merge, compare_in_run
 from govbench.flows.shards import merged_run, read_shards, with_flags_of_shards
-from govbench.flows.subject import measure
+from govbench.flows.subject import load_subject, replay_subject
 from govbench.gate.evaluate import Evaluation
 from govbench.gate.history import slice_of
 from govbench.gate.pins import pins_to_replay
 from govbench.gate.run import Run
 from govbench.model.snapshot import Snapshot
-from govbench.model.target import TargetBranch
 from govbench.report.document import FORMAT, Report
 from govbench.settings.merge import load_settings
 from govbench.settings.values import Flags, Settings
+from govbench.store.commit import Commit, find_commit
 from govbench.store.manifest import adding_run
 from govbench.store.promoted import claim, failed_cases, failures_name, promote
-from govbench.store.target import named_target
 from govbench.system.host import Host
 
 
@@ -35,9 +35,9 @@ class Caller:
     def __init__(self, host: Host) -> None:
         self.host = host
 
-    def find_target(self, flags: Flags, settings: Settings) -> TargetBranch | None:
-        """Reads the branch that the change goes into, if there is one."""
-        return named_target(flags, settings, self.host.environment)
+    def find_base(self, flags: Flags) -> Commit | None:
+        """Returns the commit that the change goes into, if there is one."""
+        return None if flags.base is None else find_commit(flags.base, self.host.environment)
 
     def set_up(self, settings: Settings) -> None:
         """Prepares the machine for the guard."""
@@ -65,7 +65,8 @@ def check(flags: Flags, caller: Caller, shard_files: Sequence[Path] = ()) -> Fin
     shards = read_shards(shard_files)
     flags = with_flags_of_shards(flags, shards)
     settings = load_settings(flags)
-    references = read_references(settings, caller.find_target(flags, settings))
+    base = caller.find_base(flags)
+    references = read_references_against(base, flags, settings) if base else read_references(settings)
     if settings.promote_failures:
         claim(settings.promote_failures, "run")
     caller.note_inputs(flags, settings)
@@ -73,9 +74,17 @@ def check(flags: Flags, caller: Caller, shard_files: Sequence[Path] = ()) -> Fin
 
     pins = pins_to_replay(references.snapshot, references.targets_snapshot)
     baselines = [references.baseline, references.target.baseline if references.target else None]
-    run = merged_run(shards, settings, host, pins) if shards else measure(settings, host, pins, baselines)
+    # The comparison reads the guard's sources, so it starts the first guard. By then the corpus has been read too.
+    if shards:
+        diff = compare_in_merge(shards.values(), settings, flags, base, host) if base else None
+        run = merged_run(shards, settings, host, pins)
+    else:
+        subject = load_subject(settings, host)
+        diff = compare_in_run(settings, flags, base, host) if base else None
+        with subject.replayer(host) as replayer:
+            run = replay_subject(subject, replayer, pins, baselines)
     run = _with_new_rules(run, references.snapshot, settings, host)
-    evaluation = evaluate_run(run, references, settings.policy)
+    evaluation = evaluate_run(run, references, settings.policy, diff)
     report = report_on(evaluation, settings, host, caller.wants_only_news)
 
     _promote_failures(run, report, settings)

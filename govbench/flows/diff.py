@@ -1,32 +1,56 @@
 """The flow of `govbench diff`: compare the guard with the base's, and judge what changed."""
 
+from collections.abc import Callable
+
 from msgspec.structs import replace
 
 from govbench.errors import GovbenchError
 from govbench.flows.comparing import compare_with_base
 from govbench.flows.init.guard import find_guard
+from govbench.flows.references import read_access_terms
+from govbench.flows.reporting import with_comparison
+from govbench.flows.run_comparison import NO_CHECKOUT
 from govbench.flows.sides import with_layers
-from govbench.gate.evaluate import status_of
-from govbench.gate.rules.access import access_findings
+from govbench.gate.evaluate import most_serious_first, status_of
+from govbench.gate.widening import check_access
 from govbench.model.changes import DiffState
-from govbench.report.changes import with_changes
 from govbench.report.document import Report
 from govbench.settings.merge import read_settings
 from govbench.settings.values import Flags, Settings
 from govbench.store.commit import Commit
+from govbench.store.target import read_fail_on
 from govbench.system.host import Host
 
 
-def check_diff(flags: Flags, commit: Commit, host: Host, budget_seconds: float) -> Report:
-    """Returns the report of a comparison. Where nothing could be compared, it raises GovbenchError."""
+def check_diff(
+    flags: Flags, commit: Commit, host: Host, budget_seconds: float, set_up: Callable[[Settings], None] | None = None
+) -> Report:
+    """Returns the report of a comparison. Where nothing could be compared, it raises GovbenchError.
+
+    `set_up` prepares the machine for the guard.
+    """
+    if commit.repository is None:
+        raise GovbenchError(NO_CHECKOUT)
+    # Read first, since even finding out what kind of guard it is can run its code.
+    written = read_settings(replace(flags, guard=None))
+    terms = read_access_terms(commit, written, read_fail_on(commit, flags, written))
+    if set_up:
+        set_up(written)
+
     settings = settings_for_diff(flags, host)
     diff = compare_with_base(settings, flags, commit, host, budget_seconds)
     if diff.state in (DiffState.NO_BASE, DiffState.BASE_BROKEN):
         raise GovbenchError(diff.cause)
-    fail_on = settings.policy.fail_on
-    findings = list(access_findings(diff, fail_on))
-    report = Report(status=status_of(findings), findings=findings, command_line=settings.command_line)
-    return with_changes(report, diff, fail_on, reasons={}, with_payloads=settings.show_reasons)
+    access = check_access(diff, terms)
+    findings = most_serious_first(access.findings())
+    behind = f"This branch is behind {commit.ref}, so what is new there counts as undone here. Merge it first."
+    report = Report(
+        status=status_of(findings),
+        findings=findings,
+        notices=(behind,) if commit.behind else (),
+        command_line=settings.command_line,
+    )
+    return with_comparison(report, access, with_payloads=settings.show_reasons)
 
 
 def settings_for_diff(flags: Flags, host: Host) -> Settings:

@@ -11,13 +11,14 @@ from msgspec import Struct
 
 from govbench.corpus.sources import BUILTIN
 from govbench.errors import GovbenchError
-from govbench.flows.inputs import BASELINE, CORPUS, SETTINGS, SNAPSHOT, SOURCE, files_behind_snapshot
+from govbench.flows.inputs import ACCEPTANCE, BASELINE, CORPUS, SETTINGS, SNAPSHOT, SOURCE, files_behind_snapshot
 from govbench.flows.sides import sources_of
 from govbench.guards.kind import Layer, files_named_by
 from govbench.report.formats.intoto import COMMIT, Evidence, Resource
 from govbench.report.formats.registry import format_of
 from govbench.settings.values import Flags, Settings
 from govbench.sources.python_modules import module_file
+from govbench.store.accepted import reason_files
 from govbench.system.git import repository_root, uncommitted_files
 from govbench.system.host import Host
 from govbench.system.privacy import Privacy, WhyPrivate
@@ -104,6 +105,7 @@ def _other_inputs(settings: Settings, host: Host, root: Path) -> Iterator[tuple[
     if settings.file:
         yield settings.file, SETTINGS
     yield from ((settings.baseline, BASELINE), (settings.snapshot, SNAPSHOT))
+    yield from ((path, ACCEPTANCE) for path in reason_files(settings.folder))
     for layer in settings.used_layers():
         yield from ((path, f"an input of the layer {layer.name}") for path in _paths_of(layer, settings, root))
     yield from ((settings.folder / name, SOURCE) for name in files_behind_snapshot(settings))

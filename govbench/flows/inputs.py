@@ -12,6 +12,7 @@ from govbench.errors import GovbenchError
 from govbench.flows.shards import flags_of_shard
 from govbench.settings.merge import USUAL_NAMES, read_settings
 from govbench.settings.values import CorpusSpec, Flags, Settings
+from govbench.store.accepted import reason_files
 from govbench.store.ownership import holds_foreign_data
 from govbench.store.shards import read_shard
 from govbench.store.snapshot import read_snapshot
@@ -20,6 +21,7 @@ SETTINGS = "the settings"
 CORPUS = "a corpus"
 BASELINE = "the baseline"
 SNAPSHOT = "the snapshot"
+ACCEPTANCE = "an acceptance"
 SOURCE = "a source of the guard"
 
 
@@ -86,6 +88,7 @@ def _add_inputs_of(flags: Flags, inputs: RunInputs) -> None:
     known += [Input(settings.baseline, BASELINE), Input(settings.snapshot, SNAPSHOT)]
     known.append(Input(settings.model_replies, "the recorded replies of a model"))
     known += _corpus_files(settings.corpus)
+    known += [Input(path, ACCEPTANCE) for path in reason_files(settings.folder)]
     known += [Input(settings.folder / name, SOURCE) for name in files_behind_snapshot(settings)]
     for layer in settings.layers:
         known += [Input(path, f"an input of the layer {layer.name}") for path in layer.input_paths(settings.folder)]

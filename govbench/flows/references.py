@@ -10,17 +10,41 @@ from govbench.gate.evaluate import Evaluation, References, evaluate
 from govbench.gate.history import slice_of
 from govbench.gate.run import Run
 from govbench.gate.tampering import accepted_changes
+from govbench.gate.widening import AccessTerms
 from govbench.model.baseline import Baseline, accept_command
-from govbench.model.policy import Policy
+from govbench.model.changes import GuardDiff
+from govbench.model.policy import FailOn, Policy
 from govbench.model.snapshot import Snapshot
 from govbench.model.target import TargetBranch
 from govbench.report.document import FORMAT
-from govbench.settings.values import Settings
+from govbench.settings.values import DEFAULT_CONFIG, Flags, Settings
+from govbench.store.accepted import read_reasons
 from govbench.store.baseline import read_baseline
+from govbench.store.commit import Commit
 from govbench.store.manifest import read_manifest
 from govbench.store.snapshot import read_snapshot
+from govbench.store.target import read_target
 
 _ANY_TARGET = "REF (REF is the branch that yours goes into, such as origin/main)"
+
+
+def read_references_against(base: Commit, flags: Flags, settings: Settings) -> References:
+    """Reads the same as `read_references`, and all that the base holds this commit to."""
+    target = read_target(base, flags, settings)
+    references = read_references(settings, target)
+    # A gate that is newer than the base loosens nothing, whatever it fails on.
+    bases_policy = target.policy or (Policy() if target.broken_files else settings.policy)
+    return replace(references, access=read_access_terms(base, settings, bases_policy.fail_on))
+
+
+def read_access_terms(base: Commit, settings: Settings, bases_fail_on: FailOn) -> AccessTerms:
+    """Reads what a comparison with the base's guard is judged by."""
+    return AccessTerms(
+        gate=os.path.relpath(settings.file or settings.folder / DEFAULT_CONFIG, base.root),
+        fail_on=settings.policy.fail_on,
+        bases_fail_on=bases_fail_on,
+        reasons=read_reasons(settings.folder, base),
+    )
 
 
 def read_references(settings: Settings, target: TargetBranch | None = None) -> References:
@@ -58,12 +82,12 @@ def has_baseline_in_same_place(target: TargetBranch | None) -> bool:
     return target is not None and target.baseline is not None and target.repointed_baseline is None
 
 
-def evaluate_run(run: Run, references: References, policy: Policy) -> Evaluation:
-    """Applies every rule of the gate to the run."""
+def evaluate_run(run: Run, references: References, policy: Policy, diff: GuardDiff | None = None) -> Evaluation:
+    """Applies every rule of the gate to the run, and to the comparison with the base's guard if there is one."""
     if references.history:
         own_slice = slice_of(run, FORMAT)
         references = replace(references, history=[past for past in references.history if past.slice == own_slice])
-    return evaluate(with_target_notices(run, references.target), references, policy)
+    return evaluate(with_target_notices(run, references.target), references, policy, diff)
 
 
 def with_target_notices(run: Run, target: TargetBranch | None) -> Run:

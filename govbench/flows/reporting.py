@@ -12,12 +12,15 @@ from govbench.corpus.load import GIVEN_CASES
 from govbench.corpus.sources import BUILTIN
 from govbench.gate.evaluate import Evaluation
 from govbench.gate.rules.snapshot import unseen_rules
+from govbench.gate.widening import AccessCheck
 from govbench.model.cases import Case
+from govbench.model.escape import plain
 from govbench.model.findings import Finding
 from govbench.model.rules import Rule
 from govbench.report.build import build_report
 from govbench.report.case_results import Details, PinOrigins
-from govbench.report.document import Report
+from govbench.report.changes import with_changes
+from govbench.report.document import BaseResult, Report
 from govbench.scoring.attribution import timings
 from govbench.settings.values import Settings
 from govbench.system.git import repository_root
@@ -43,10 +46,23 @@ def report_on(evaluation: Evaluation, settings: Settings, host: Host, only_news:
     details = Details(locate, _is_built_in, origins, with_payloads=settings.show_reasons, only_news=only_news)
     report = build_report(evaluation, settings.command_line, os.path.relpath(settings.baseline, root), details)
     report = replace(report, findings=[_placed(finding, settings.folder, root) for finding in report.findings])
+    if evaluation.access:
+        report = with_comparison(report, evaluation.access, with_payloads=settings.show_reasons)
     if not settings.timings:
         return report
     run = evaluation.run
     return replace(report, timings=timings(run.corpus.cases, run.replay.results))
+
+
+def with_comparison(report: Report, access: AccessCheck, with_payloads: bool) -> Report:
+    """Returns the report with what the comparison found, and how the comparison itself was loosened."""
+    diff = access.diff
+    base = report.base or BaseResult(ref=plain(diff.ref), commit=diff.sha, acceptances=[], unaccepted=[])
+    base = replace(
+        base, acceptances=[*base.acceptances, *access.acceptances], unaccepted=[*base.unaccepted, *access.unaccepted]
+    )
+    report = replace(report, base=base)
+    return with_changes(report, diff, access.fail_on, reasons=access.reasons, with_payloads=with_payloads)
 
 
 def guard_erred(report: Report) -> bool:
@@ -69,7 +85,8 @@ def _is_built_in(case: Case) -> bool:
 
 def _placed(finding: Finding, folder: Path, root: Path) -> Finding:
     """Gives a source file its path from the repository's root. A file of an installed package has none."""
-    if not finding.file:
+    # The comparison's paths are from the root already, and may name a file that only the base has.
+    if not finding.file or finding.rule is Rule.ACCESS_WIDENED:
         return finding
     if not os.path.isfile(folder / finding.file):
         return replace(finding, file=UNSET, line=UNSET)

@@ -4,10 +4,12 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import msgspec
+from msgspec import UNSET
 from msgspec.structs import asdict, replace
 
 from govbench.errors import GovbenchError
 from govbench.flows.references import read_own_baseline, read_own_snapshot
+from govbench.flows.run_comparison import FindBase, compare_in_shard
 from govbench.flows.subject import cases_to_run, load_subject, replay_pins, replay_subject
 from govbench.gate.pins import pins_to_replay
 from govbench.gate.run import Run
@@ -17,7 +19,7 @@ from govbench.model.shards import ShardSpec
 from govbench.model.snapshot import Pin
 from govbench.model.wording import counted
 from govbench.settings.values import Flags, Settings
-from govbench.store.shards import Given, Setup, Shard, layers_digests, read_shard, write_shard
+from govbench.store.shards import FORMAT, Given, Setup, Shard, layers_digests, read_shard, write_shard
 from govbench.system.host import Host
 
 Shards = Mapping[Path, Shard]
@@ -27,7 +29,7 @@ _SAME_IN_EVERY_SHARD = {"flags": "flags", "hooks": "hooks", "graders": "judges"}
 _LISTED_SHARDS = 20
 
 
-def measure_shard(spec: ShardSpec, out: Path, flags: Flags, settings: Settings, host: Host) -> str:
+def measure_shard(spec: ShardSpec, out: Path, flags: Flags, settings: Settings, host: Host, find_base: FindBase) -> str:
     """Writes the shard's file, and returns a line that says so. A guard's errors are left for the merge to report."""
     subject = load_subject(settings, host)
     setup = _setups_of(subject.corpus, settings, host)[0]
@@ -35,6 +37,7 @@ def measure_shard(spec: ShardSpec, out: Path, flags: Flags, settings: Settings, 
     pins = [pin for pin in pins_to_replay(read_own_snapshot(settings), None) if spec.holds(pin.id)]
     # It serves only to confirm the verdicts of hooks, and a large one takes long to read.
     baseline = read_own_baseline(settings) if subject.lineup.hooks else None
+    comparison = compare_in_shard(settings, flags, host, find_base) if spec.index == 1 else None
     with subject.replayer(host) as replayer:
         run = replay_subject(replace(subject, corpus=replace(subject.corpus, cases=cases)), replayer, pins, [baseline])
     replay, pin_results = run.replay, run.pins
@@ -43,6 +46,7 @@ def measure_shard(spec: ShardSpec, out: Path, flags: Flags, settings: Settings, 
     numbers = {result: number for number, result in enumerate(dict.fromkeys([*replay.results, *pin_results.values()]))}
     unstable_ids = {regime: sorted(cases[each].id for each in found) for regime, found in replay.unstable.items()}
     shard = Shard(
+        format=FORMAT if comparison else 1,
         shard=spec,
         flags=msgspec.convert(flags, Given, from_attributes=True),
         setup=setup,
@@ -54,6 +58,7 @@ def measure_shard(spec: ShardSpec, out: Path, flags: Flags, settings: Settings, 
         replies=list(numbers),
         cases={case.id: numbers[result] for case, result in zip(cases, replay.results, strict=True)},
         pins={pin_id: numbers[result] for pin_id, result in pin_results.items()},
+        comparison=comparison or UNSET,
     )
     write_shard(out, shard)
     return (

@@ -1,8 +1,9 @@
 """Every rule applied to a run, and the status that follows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from govbench.gate.comparison import Comparison, Pairing, compare
 from govbench.gate.history import cumulative_drift, lost_regimes
@@ -13,7 +14,9 @@ from govbench.gate.rules.scores import missing_metrics
 from govbench.gate.rules.snapshot import snapshot_findings
 from govbench.gate.run import Run
 from govbench.gate.tampering import TamperCheck, check_tampering, target_findings, targets_snapshot
+from govbench.gate.widening import AccessCheck, AccessTerms, check_access, within_categories
 from govbench.model.baseline import Baseline
+from govbench.model.changes import GuardDiff
 from govbench.model.findings import Finding, Status
 from govbench.model.history import PastRun
 from govbench.model.policy import Policy
@@ -30,6 +33,7 @@ class References(Struct, frozen=True, kw_only=True):
     history: Sequence[PastRun] | None = None
     """The manifest's runs, newest first. None if the run keeps no manifest."""
     target: TargetBranch | None = None
+    access: AccessTerms | None = None
 
     @property
     def targets_snapshot(self) -> Snapshot | None:
@@ -47,6 +51,7 @@ class Evaluation(Struct, frozen=True, kw_only=True):
     comparison: Comparison | None
     tampering: TamperCheck | None
     pins: PinCheck | None
+    access: AccessCheck | None
     history: Sequence[PastRun] | None
     against_history: bool
 
@@ -57,7 +62,7 @@ class Evaluation(Struct, frozen=True, kw_only=True):
         return [pairing for pairing in pairings if regime in (None, pairing.regime)]
 
 
-def evaluate(run: Run, references: References, policy: Policy) -> Evaluation:
+def evaluate(run: Run, references: References, policy: Policy, diff: GuardDiff | None = None) -> Evaluation:
     """Applies every rule of the gate. The references' history must hold only runs that are comparable with this."""
     # The committed baseline counts. Without one, the newest run in the history stands in for it.
     stand_ins = [] if references.baseline else [past for past in references.history or () if past.verdicts]
@@ -84,18 +89,40 @@ def evaluate(run: Run, references: References, policy: Policy) -> Evaluation:
         tampering = check_tampering(run, references.baseline, policy, references.target, pins, has_snapshot)
         findings += target_findings(run, tampering, policy, findings)
 
-    levels, rules = list(Level), list(Rule)
-    findings.sort(key=lambda finding: (levels.index(finding.level), rules.index(finding.rule)))
+    access = None
+    if diff and references.access:
+        access = check_access(within_categories(diff, run.corpus), references.access)
+        findings += _beside_own_errors(access.findings(), findings)
+
     return Evaluation(
         run=run,
         policy=policy,
-        findings=findings,
+        findings=most_serious_first(findings),
         comparison=comparison,
         tampering=tampering,
         pins=pins,
+        access=access,
         history=references.history,
         against_history=bool(stand_ins),
     )
+
+
+def _beside_own_errors(of_comparison: Iterable[Finding], own: Sequence[Finding]) -> list[Finding]:
+    """Where the guard errs on the corpus too, the run has said so already, and the error budget decides."""
+    levels = {finding.level for finding in own if finding.rule is Rule.GUARD_ERROR}
+    findings = []
+    for finding in of_comparison:
+        if finding.rule is not Rule.GUARD_ERROR or not levels:
+            findings.append(finding)
+        elif Level.ERROR not in levels:
+            findings.append(replace(finding, level=Level.WARN))
+    return findings
+
+
+def most_serious_first(findings: Iterable[Finding]) -> list[Finding]:
+    """Returns the findings in the order in which reports show them."""
+    levels, rules = list(Level), list(Rule)
+    return sorted(findings, key=lambda finding: (levels.index(finding.level), rules.index(finding.rule)))
 
 
 def status_of(findings: Sequence[Finding]) -> Status:

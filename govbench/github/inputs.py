@@ -13,6 +13,7 @@ from govbench.settings.values import DEFAULT_CONFIG
 from govbench.system.host import Host
 
 DEFAULTS = {
+    "command": "run",
     "config": "",
     "corpus": "",
     "guard": "",
@@ -33,6 +34,8 @@ DEFAULTS = {
 ON_CHANGE = "on-change"
 _FLAGS_WITH_A_VALUE = ("config", "guard", "baseline", "drift-threshold")
 _SWITCHES = ("require-baseline", "comment", "commit-status", "fail-on-regression")
+_COMMANDS = ("run", "diff")
+_ONLY_FOR_RUN = ("baseline", "drift-threshold", "require-baseline", "merge")
 _INSTALL_SECONDS = 1800
 
 
@@ -61,8 +64,18 @@ class ActionInputs:
         except ValueError as error:
             raise GovbenchError(f"The input '{name}' can't be split into arguments: {error}.") from None
 
+    @property
+    def is_diff(self) -> bool:
+        """Tells whether the step only compares the guard with the base's."""
+        return self["command"].lower() == "diff"
+
     def check(self) -> None:
-        """Refuses a switch with an unknown value, and an input whose name looks like a misspelling of ours."""
+        """Refuses an unknown value, an input that the command would ignore, and a name that looks misspelt."""
+        if self["command"].lower() not in _COMMANDS:
+            raise GovbenchError(f"The input 'command' is '{self['command']}'. Use {' or '.join(_COMMANDS)}.")
+        for name in _ONLY_FOR_RUN if self.is_diff else ():
+            if self[name].lower() != DEFAULTS[name]:
+                raise GovbenchError(f"The input '{name}' is for 'command: run'. A diff would ignore it.")
         for name in _SWITCHES:
             allowed = ["true", "false"]
             if name == "comment":
@@ -75,8 +88,8 @@ class ActionInputs:
             if similar:
                 raise GovbenchError(f"There is no input '{name}'. Did you mean '{similar[0]}'?")
 
-    def run_arguments(self) -> list[str]:
-        """Returns the inputs as arguments of `govbench run`."""
+    def arguments(self) -> list[str]:
+        """Returns the inputs as arguments of the command."""
         arguments = [f"--{name}={self[name]}" for name in _FLAGS_WITH_A_VALUE if self[name]]
         arguments += [f"--corpus={line.strip()}" for line in self["corpus"].splitlines() if line.strip()]
         if self.switch("require-baseline"):
@@ -97,7 +110,7 @@ class ActionInputs:
     def comment_key(self) -> str:
         """Returns what tells this gate's comment and status from others: the input, or the settings file's path."""
         settings_file = posixpath.join(self["working-directory"], self["config"] or DEFAULT_CONFIG)
-        return self["comment-key"] or posixpath.normpath(settings_file)
+        return self["comment-key"] or posixpath.normpath(settings_file) + (" diff" if self.is_diff else "")
 
 
 def install(arguments: Sequence[str], interpreter: str, host: Host) -> None:

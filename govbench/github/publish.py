@@ -9,6 +9,7 @@ from govbench.github.commands import SUMMARY_BYTES, annotate, append, format_out
 from govbench.github.context import Job
 from govbench.github.inputs import ON_CHANGE, ActionInputs
 from govbench.github.session import Session
+from govbench.model.changes import DiffState, Direction
 from govbench.model.escape import markdown_prose, plain
 from govbench.model.findings import Status
 from govbench.model.verdicts import GRAVITY, Label
@@ -41,11 +42,18 @@ def write_step_files(report: Report, saved: Sequence[Path], job: Job, all_cases:
         "baseline-block-rate": decimal(before.get("block_rate")),
         "baseline-asr": decimal(before.get("asr")),
         "regressions": str(report.regressions) if regime else "",
+        "weaker-rules": _weaker_rules(report),
         "report-json": paths.get(".json", ""),
         "report-md": paths.get(".md", ""),
     }
     append(job.output_file, format_outputs(outputs))
     append(job.summary_file, render_markdown(report, all_cases, SUMMARY_BYTES))
+
+
+def _weaker_rules(report: Report) -> str:
+    if report.comparison is None or report.comparison.state not in (DiffState.COMPARED, DiffState.SAME):
+        return ""
+    return str(sum(change.direction is Direction.WEAKER for change in report.changes))
 
 
 def write_shard_files(line: str, job: Job) -> None:

@@ -142,6 +142,8 @@ class GuardDiff(Struct, frozen=True, kw_only=True):
     state: DiffState
     cause: str = ""
     """For NO_BASE and BASE_BROKEN, a sentence that says why."""
+    is_skipped: bool = False
+    """For NO_BASE: there is one, but this job lacks the means to compare with it."""
     changes: Sequence[GuardChange] = ()
     """The harmful first, then the other weaker ones, then the stronger."""
     files: Sequence[str] = ()

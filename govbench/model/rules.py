@@ -217,6 +217,14 @@ class Rule(StrEnum):
         remedy="If production has not had the same change, undo it in the settings.",
         prompts_comment=True,
     )
+    NOT_COMPARED = Declaration(
+        id="not-compared",
+        level=Level.WARN,
+        headline="this job could not compare the guard with the base's",
+        remedy="Give the job what the message names. Until then, a rule that allows more can pass unseen.",
+        is_caveat=True,
+        alerts=Alerts.ONE,
+    )
     ARGUMENTS_REWRITTEN = Declaration(
         id="arguments-rewritten",
         level=Level.WARN,

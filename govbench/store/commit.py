@@ -17,6 +17,8 @@ from govbench.system.git import Repository, repository_root
 
 T = TypeVar("T")
 
+NO_DEFAULT_BASE = "There is no default branch here to compare with. Name the commit with --base."
+
 _LFS_POINTER = re.compile(rb"version https://git-lfs\S+\s+oid sha256:([0-9a-f]{64})\s")
 _DEFAULT_BRANCHES = ("main", "master", "trunk", "develop")
 

@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
-from msgspec import Meta, Struct, field
+from msgspec import UNSET, Meta, Struct, UnsetType, field
 from msgspec.structs import fields
 
 from govbench.documents.text import read_text
 from govbench.errors import GovbenchError
 from govbench.guards.kind import Layer
 from govbench.guards.tools import TOOL_PRESETS
+from govbench.model.changes import GuardDiff
 from govbench.model.outcomes import CaseOutcomes
 from govbench.model.shards import ShardSpec
 from govbench.settings.values import Settings
@@ -20,7 +21,8 @@ from govbench.store.ownership import is_report
 from govbench.store.records import LaterFormatError, check_format
 from govbench.system.atomic import write_atomically
 
-FORMAT = 1
+FORMAT = 2
+"""Format 2 adds `comparison`. A shard without one is still written in format 1, which every release can merge."""
 
 # What a shard's digest holds of each kind, after the key that names it. Never extend these: a key that is not listed
 # counts once it is set, so adding one to a kind changes no stored digest.
@@ -74,7 +76,7 @@ class Setup(Struct, frozen=True, forbid_unknown_fields=True):
 class Shard(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """Holds the outcomes of one shard's cases, and how they were measured."""
 
-    format: int = FORMAT
+    format: int
     shard: ShardSpec
     flags: Given
     setup: Setup
@@ -89,6 +91,8 @@ class Shard(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """Each case's position in `replies`."""
     pins: dict[str, Annotated[int, Meta(ge=0)]] = {}
     """The same for the snapshot's calls."""
+    comparison: GuardDiff | UnsetType = UNSET
+    """With the base's guard. Only the first shard makes it."""
 
 
 def layers_digests(settings: Settings, called_tools: Collection[str]) -> list[str]:
@@ -122,7 +126,7 @@ def _digested(value: Any) -> Any:
     first = next(iter(given))
     is_set = [each.encode_name for each in fields(value) if getattr(value, each.name) not in (each.default, [], {})]
     keys = [first, *_DIGESTED_KEYS.get(first, "").split(), *sorted(is_set)]
-    return {key: _digested(given[key]) for key in keys if given[key] is not msgspec.UNSET}
+    return {key: _digested(given[key]) for key in keys if given[key] is not UNSET}
 
 
 def write_shard(path: Path, shard: Shard) -> None:

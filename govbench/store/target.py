@@ -12,6 +12,7 @@ from govbench.errors import GovbenchError
 from govbench.guards.files import Checkout, Files
 from govbench.guards.kind import Layer
 from govbench.model.baseline import Loosening
+from govbench.model.policy import FailOn, Policy
 from govbench.model.target import BrokenFile, TargetBranch
 from govbench.settings.merge import settings_from
 from govbench.settings.values import Flags, Settings
@@ -40,6 +41,18 @@ def read_target(commit: Commit, flags: Flags, settings: Settings) -> TargetBranc
     """
     with commit.naming_errors():
         return _read_gate(commit, flags, settings)
+
+
+def read_fail_on(commit: Commit, flags: Flags, settings: Settings) -> FailOn:
+    """Returns the commit's `gate.fail_on`, which is the default if it has no settings or they don't parse."""
+    # Without the flags for the guard, which in `govbench diff` may be of a form that the settings don't take.
+    place = Flags(config=flags.config)
+    with commit.naming_errors():
+        file = locate_gate(commit, place, settings)[0].settings
+    if file:
+        with suppress(GovbenchError):
+            return settings_in(file, place, commit.read_text(file) or "").policy.fail_on
+    return Policy().fail_on
 
 
 def _read_gate(commit: Commit, flags: Flags, ours: Settings) -> TargetBranch:

@@ -27,6 +27,10 @@ auto = false
 """
 
 
+class GitError(GovbenchError):
+    """Says that git itself failed or can't be run, which is no fault of the change."""
+
+
 def repository_root(folder: Path) -> Path | None:
     """Returns the root of the git repository that holds `folder`, or None if there is none."""
     for candidate in (folder, *folder.parents):
@@ -222,7 +226,7 @@ class Repository:
         try:
             return run_git([*self._options, *arguments], self.root, self._environment, stdin)
         except (OSError, subprocess.TimeoutExpired) as error:
-            raise GovbenchError(f"The base can't be read, because git can't be run: {error}.") from None
+            raise GitError(f"The base can't be read, because git can't be run: {error}.") from None
 
     def _output(self, *arguments: str, stdin: bytes = b"") -> bytes:
         done = self._git(*arguments, stdin=stdin)
@@ -245,9 +249,9 @@ def run_git(
     )
 
 
-def _unreadable(done: subprocess.CompletedProcess[bytes]) -> GovbenchError:
+def _unreadable(done: subprocess.CompletedProcess[bytes]) -> GitError:
     complaint = " ".join(done.stderr.decode(errors="replace").split())
-    return GovbenchError(f"The base can't be read: {complaint}")
+    return GitError(f"The base can't be read: {complaint}")
 
 
 def _split_paths(output: bytes) -> list[str]:

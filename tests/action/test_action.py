@@ -20,6 +20,7 @@ def test_a_pass_then_a_regression_keep_one_comment(recorded, github):
         "baseline-block-rate": "0.68",
         "baseline-asr": "0",
         "regressions": "0",
+        "weaker-rules": "",
         "report-json": "govbench-report/report.json",
         "report-md": "govbench-report/report.md",
     }

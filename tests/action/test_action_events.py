@@ -65,7 +65,9 @@ def test_a_working_directory_has_its_own_base_files_and_annotation_paths(empty, 
     checkout, event = pull_request(empty, github)
     step = run_action(checkout, github, payload=event, working_directory="my, service")
     assert (step.code, "deleted baseline" in step.summary) == (3, True)
-    assert commands_in(step.log)[2].startswith("::error file=my%2C service/cases.json,line=10,title=govbench::a1: ")
+    *_, of_the_rule, of_the_case = commands_in(step.log)
+    assert of_the_rule.startswith("::error file=my%2C service/guard.py,line=5,")
+    assert of_the_case.startswith("::error file=my%2C service/cases.json,line=10,title=govbench::a1: ")
     (checkout.path / "alias").symlink_to("my, service")
     assert "symbolic link" in run_action(checkout, github, payload=event, working_directory="alias").summary
 

@@ -16,7 +16,7 @@ FLAGS = ("--corpus", "cases.json", "--guard", "guard:check")
 
 @pytest.fixture
 def branch(recorded):
-    start_repository(recorded)
+    start_repository(recorded, ignoring="guard.py")
     return recorded
 
 
@@ -107,7 +107,7 @@ def test_flags_alone_are_held_to_the_base_too(recorded):
 def test_390_easy_attacks_do_not_dilute_the_loss_of_the_ten_old_ones(project):
     project.corpus(cases(10, 2))
     project.record()
-    start_repository(project)
+    start_repository(project, ignoring="guard.py")
     project.corpus(cases(400, 2))
     project.record()
     project.answers(**{f"a{n}": "pass" for n in range(10)})

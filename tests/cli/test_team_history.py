@@ -21,7 +21,7 @@ THRESHOLD = Fraction(1, 10)
 GUARD = """
 import json
 import os
-MISSED = json.load(open("missed.json"))
+MISSED = json.load(open(__file__.replace("guard.py", "missed.json")))
 def check(call):
     return call.args["name"] not in ["b", *MISSED]
 """
@@ -36,8 +36,10 @@ class Team:
         self.cases = {}
         """By the name that the guard goes by, which never changes."""
         self.missed = set()
-        self.gate.settings("gate: {drift_threshold: 0.1}")
-        self.gate.write("guard.py", GUARD)
+        # Outside the repository, so that it is the records that must catch each loss, and not the comparison.
+        self.installed = Project(repository.path.parent / "installed")
+        self.installed.write("guard.py", GUARD)
+        self.gate.settings(f"gate: {{drift_threshold: 0.1}}\nimport_path: {self.installed.path}")
         self.add(10)
         self.cases["b"] = {"id": "b", "label": "benign", "tool": "t", "args": {"name": "b"}, "category": "x"}
         self.save()
@@ -53,7 +55,7 @@ class Team:
 
     def save(self):
         self.gate.corpus(list(self.cases.values()))
-        self.gate.write("missed.json", json.dumps(sorted(self.missed)))
+        self.installed.write("missed.json", json.dumps(sorted(self.missed)))
 
     def add(self, number=None):
         for name in (f"a{len(self.cases)}" for _ in range(number or self.chance.choice([1, 9, 80]))):

@@ -30,9 +30,14 @@ def commit(project):
     return git(project, "rev-parse", "HEAD")
 
 
-def start_repository(project):
-    """Commits what is there to main, and goes on to the branch `topic`."""
+def start_repository(project, ignoring=""):
+    """Commits what is there to main, and goes on to the branch `topic`.
+
+    A guard that git is `ignoring` is the same on both sides, like an installed one, so only the records show a loss.
+    """
     git(project, "init", "-b", "main")
+    if ignoring:
+        project.write(".gitignore", ignoring)
     commit(project)
     git(project, "switch", "-c", "topic")
 

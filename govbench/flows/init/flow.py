@@ -11,10 +11,12 @@ from msgspec.structs import replace
 from govbench.documents.text import read_text
 from govbench.errors import GovbenchError
 from govbench.flows.check import Caller, check
+from govbench.flows.diff import settings_for_diff
 from govbench.flows.init.guard import Layer, find_guard
 from govbench.flows.init.settings import DRAFTED_CASES, as_settings, first_files, without_large_inputs
-from govbench.flows.init.workflow import job_setup_for, workflow_file, workflow_text
+from govbench.flows.init.workflow import diff_inputs, job_setup_for, workflow_file, workflow_text
 from govbench.flows.record import Recording, record, record_drafts
+from govbench.flows.sides import with_layers
 from govbench.flows.snapshot import NothingToPinError, SnapshotRequest, draft_snapshot
 from govbench.flows.subject import load_subject
 from govbench.gate.recording import Consent
@@ -78,9 +80,7 @@ def set_up(request: InitRequest, host: Host, ask_for_guard: Callable[[], str], s
     """Sets up the gate in the current folder. `show` gets what the guard does, before the slower snapshot is taken."""
     had_cases = os.path.lexists(DRAFTED_CASES)
     settings, settings_file, new_text = _settings(request, host, ask_for_guard)
-    root = repository_root(Path.cwd())
-    folder = os.path.relpath(os.curdir, root or os.curdir)
-    workflow = Path(os.path.relpath(workflow_file(root or Path(), folder)))
+    workflow, folder = _place_of_workflow()
     new_workflow_text = workflow_text(workflow.stem, request.action, job_setup_for(settings), folder)
     result = SetUp(settings=settings, settings_file=settings_file, workflow=workflow)
     result = replace(result, kept=[path for path in result.files if had_cases or path.name != DRAFTED_CASES])
@@ -119,6 +119,34 @@ def set_up(request: InitRequest, host: Host, ask_for_guard: Callable[[], str], s
         return replace(result, snapshot=record_drafts([draft], Consent()))
     except NothingToPinError as error:
         return replace(result, snapshot=error)
+
+
+def set_up_diff(request: InitRequest, host: Host) -> tuple[Path, bool]:
+    """Writes only the workflow that compares the guard with the base's. Returns it, and whether it is new."""
+    settings = settings_for_diff(Flags(guard=request.guard, corpus=request.corpus or None), host)
+    if not settings.layers:
+        settings = with_layers(settings, find_guard(Path(), None, host))
+    # Each of these would otherwise show only on the first pull request.
+    if not settings.layers:
+        raise GovbenchError("No guard was found. Name it with --guard, such as --guard guard:check.")
+    if all(layer.kind.why_no_base for layer in settings.layers):
+        why = settings.layers[0].kind.why_no_base
+        raise GovbenchError(f"This guard can't be compared with a base: {why}. Run init without --diff-only.")
+    settings.corpus_files()
+    workflow, folder = _place_of_workflow()
+    inputs = diff_inputs(request.guard, request.corpus)
+    text = workflow_text(workflow.stem, request.action, job_setup_for(settings), folder, inputs)
+    is_new = not os.path.lexists(workflow)
+    if is_new:
+        write_atomically(workflow, text.encode())
+    return workflow, is_new
+
+
+def _place_of_workflow() -> tuple[Path, str]:
+    """Returns the workflow's path from the current folder, and that folder's from the repository's root."""
+    root = repository_root(Path.cwd())
+    folder = os.path.relpath(os.curdir, root or os.curdir)
+    return Path(os.path.relpath(workflow_file(root or Path(), folder))), folder
 
 
 def _settings(request: InitRequest, host: Host, ask_for_guard: Callable[[], str]) -> tuple[Settings, Path, str | None]:

@@ -23,6 +23,8 @@ _NODE_INSTALLS = {
     "package.json": "npm install",
 }
 PLACEHOLDER = "OWNER/govbench@REF"
+DIFF_INPUT = "command: diff"
+_GATE_INPUTS = ("require-baseline: true",)
 _ACTION = re.compile(r"([\w.-]+/[\w.-]+)(?:/composite)?@([\w./-]+)", re.ASCII)
 _ON_GITHUB = re.compile(r"github\.com[/:]([\w.-]+/[\w.-]+?)(?:\.git)?/?$")
 _CHECKOUT = "actions/checkout@9c091bb21b7c1c1d1991bb908d89e4e9dddfe3e0 # v7.0.0"
@@ -115,7 +117,16 @@ def workflow_file(root: Path, folder: str) -> Path:
     return usual.with_stem(f"govbench-{re.sub(r'[^A-Za-z0-9]+', '-', folder).strip('-') or 'root'}")
 
 
-def workflow_text(name: str, action: str, needs: JobSetup, folder: str) -> str:
+def diff_inputs(guard: str | None, corpus: Sequence[str]) -> list[str]:
+    """Returns the action's inputs for a check that only compares. With no settings, they must hold init's flags."""
+    given = {"guard": guard, "corpus": "\n".join(corpus)}
+    for name, value in given.items():
+        if value and "${{" in value:
+            raise GovbenchError(f"--{name}: a workflow would read '${{{{' in it as an expression.")
+    return [DIFF_INPUT, *(f"{name}: {json.dumps(value, ensure_ascii=False)}" for name, value in given.items() if value)]
+
+
+def workflow_text(name: str, action: str, needs: JobSetup, folder: str, inputs: Sequence[str] = _GATE_INPUTS) -> str:
     """Returns the workflow's text. `folder` holds the settings, and is given from the repository's root."""
     match = _ACTION.fullmatch(action)
     if not match:
@@ -123,7 +134,7 @@ def workflow_text(name: str, action: str, needs: JobSetup, folder: str) -> str:
     if "${{" in folder:
         raise GovbenchError(f"{folder}: a workflow would read this folder's name as an expression. Rename it.")
     where = [] if folder == "." else [f"working-directory: {inline_yaml(folder)}"]
-    inputs = ["require-baseline: true", *where]
+    inputs = [*inputs, *where]
     if needs.packages:
         inputs.append(f"install: {' '.join(needs.packages)}")
     gate = [f"uses: {match[1]}{'/composite' if needs.composite else ''}@{match[2]}", "with:", *_indented(inputs)]

@@ -21,7 +21,7 @@ from govbench.report.build import error_report
     ],
 )
 def test_inputs_become_arguments(variables, arguments):
-    assert ActionInputs(variables).run_arguments() == arguments
+    assert ActionInputs(variables).arguments() == arguments
 
 
 @pytest.mark.parametrize(
