@@ -212,12 +212,14 @@ class _Comparison:
             raise GovbenchError(
                 "The time of --budget ran out before the attacks were asked, so nothing was compared. Raise it."
             )
+        own_tools = {step.tool for case in self._corpus.cases if case.id in self._private_ids for step in case.steps}
+        both_exist = self._base.exists and self._head.exists
         for guard, search, other in ((self._head, duel.head, duel.base), (self._base, duel.base, duel.head)):
             tools = search.tools_without_answers()
             # A function may well fail on tools that it was never meant for. A hook is only sent those that it watches.
-            is_broken = tools and (
-                guard.subject.lineup.hooks or tools - other.tools_without_answers() or not search.stopped()
-            )
+            errs_alone = both_exist and any(call.tool in tools and other.answer(call) for call in search.erred_calls())
+            may_be_idle = not search.stopped() and (not own_tools or own_tools & tools)
+            is_broken = tools and (guard.subject.lineup.hooks or errs_alone or may_be_idle)
             if is_broken and guard is self._head:
                 raise GovbenchError(
                     f"The guard gave no verdict on any call of {', '.join(sorted(tools))}: it {guard.first_error}."

@@ -140,10 +140,14 @@ class Search:
         """Tells whether the guard failed on the call."""
         return key_of(call) in self._erred
 
+    def erred_calls(self) -> list[Step]:
+        """Returns the calls on which the guard failed."""
+        return [self._asked[key][0] for key in self._erred]
+
     def tools_without_answers(self) -> set[str]:
         """Returns the tools on which the guard has failed, and never once answered."""
         answered = {call.tool for call, answer in self._asked.values() if answer}
-        return {self._asked[key][0].tool for key in self._erred} - answered
+        return {call.tool for call in self.erred_calls()} - answered
 
     def stops(self, call: Step) -> bool:
         """Tells whether the call was asked and stopped."""
