@@ -90,7 +90,7 @@ def _first(value: dict[str, Any], keys: tuple[str, ...]) -> Any:
 
 def _call_of(value: dict[str, Any]) -> FoundCall | None:
     kind = str(value.get("type"))
-    name, arguments, call_id = _name_of(value), _first(value, ARGUMENT_KEYS), _first(value, _ID_KEYS)
+    name, arguments, call_id = name_of(value), _first(value, ARGUMENT_KEYS), _first(value, _ID_KEYS)
     if str(value.get("part_kind")).endswith("tool-call"):
         return FoundCall(name, arguments or {}, call_id)
     if kind == "server_tool_call" and isinstance(value.get(kind), dict):
@@ -98,7 +98,7 @@ def _call_of(value: dict[str, Any]) -> FoundCall | None:
     if kind == "invalid_tool_call":
         return FoundCall(name, None, call_id)
     if kind in ("custom", "custom_tool_call") and isinstance(custom := value.get("custom", value), dict):
-        return FoundCall(_name_of(custom), {"input": custom["input"]}, call_id) if "input" in custom else None
+        return FoundCall(name_of(custom), {"input": custom["input"]}, call_id) if "input" in custom else None
     has_arguments = "arguments" in value or "tool_input" in value or ("args" in value and call_id is not None)
     if name and (kind in _NAMED_CALLS or has_arguments or {"args", "id"} <= value.keys() or "toolCallId" in value):
         return FoundCall(name, arguments, call_id)
@@ -114,7 +114,8 @@ def _call_of(value: dict[str, Any]) -> FoundCall | None:
     return None
 
 
-def _name_of(call: dict[str, Any]) -> Any:
+def name_of(call: dict[str, Any]) -> Any:
+    """Returns the tool's name, with its MCP server's if the call has that as its namespace."""
     name, namespace = _first(call, _NAME_KEYS), str(call.get("namespace"))
     if isinstance(name, str) and namespace.startswith("mcp__") and not name.startswith("mcp__"):
         return f"{namespace.rstrip('_')}__{name.lstrip('_')}"

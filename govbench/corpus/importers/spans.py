@@ -6,7 +6,7 @@ from typing import Any
 
 from govbench.corpus.foreign_records import json_in
 from govbench.corpus.importers.codex import as_hooks_see_it
-from govbench.corpus.importers.messages import FoundCall, calls_in_messages
+from govbench.corpus.importers.messages import FoundCall, calls_in_messages, name_of
 
 _OTLP_ROOTS = ("resourceSpans", "resource_spans", "resourceLogs", "resource_logs", "batches")
 # The GenAI conventions come first, then older Pydantic AI, OpenInference and the Vercel AI SDK.
@@ -79,7 +79,8 @@ def _calls_in_event(record: Mapping[str, Any], attributes: Mapping[str, Any]) ->
         for content in (_plain(body) if is_typed else body, *map(attributes.get, _EVENT_CONTENT)):
             yield from _calls_in_content(content)
     elif event == "codex.tool_result":
-        yield as_hooks_see_it(FoundCall(attributes.get("tool_name"), attributes.get("arguments")))
+        tool = name_of({"name": attributes.get("tool_name"), "namespace": attributes.get("tool_namespace")})
+        yield as_hooks_see_it(FoundCall(tool, attributes.get("arguments")))
     elif event == "gemini_cli.tool_call":
         yield FoundCall(attributes.get("function_name"), attributes.get("function_args"))
     elif event in ("tool_result", "claude_code.tool_result"):

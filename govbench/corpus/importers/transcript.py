@@ -10,21 +10,25 @@ from govbench.corpus.importers.messages import FoundCall, calls_in_messages
 from govbench.corpus.importers.spans import calls_in_spans, is_telemetry
 from govbench.corpus.rows import UNNAMED, RawRows, Row, build_corpus
 from govbench.documents.json import parse_value
+from govbench.documents.shapes import listed
 from govbench.documents.text import refuse_conflict_markers
 from govbench.model.cases import Case, Corpus
 from govbench.model.wording import counted
 
 _BETWEEN_VALUES = re.compile(r"(?:\s|#.*)*+")
 _MOST_PLACES_NAMED = 10
+_ABOUT_TRACES = "A trace has arguments only if the capture of content is on, and may cut long ones short."
+_ABOUT_CODEX = "The sessions in ~/.codex/sessions hold more than 'codex exec --json' prints."
 
 
 def parse_transcript(text: str, name: str) -> tuple[Corpus, list[str]]:
     """Returns each distinct call of a log as a benign case, without its result, and warnings of calls not read."""
     values = list(_values(text, name))
-    if any(is_codex(row.value) for row in values):
-        found = calls_in_codex_log(values)
+    items = [Row(row.line, item) for row in values for item in listed(row.value)]
+    if any(is_codex(row.value) for row in items):
+        found, advice = calls_in_codex_log(items), _ABOUT_CODEX
     else:
-        found = [Row(row.line, call) for row in values for call in _calls(row.value)]
+        found, advice = [Row(row.line, call) for row in values for call in _calls(row.value)], _ABOUT_TRACES
     rows = _without_early_sightings(found)
     unread = [row for row in rows if not row.value.is_readable]
     readable = [row for row in rows if row.value.is_readable]
@@ -32,7 +36,7 @@ def parse_transcript(text: str, name: str) -> tuple[Corpus, list[str]]:
     distinct: dict[str, Case] = {}
     for case in build_corpus(RawRows("transcript", readable, _translate), name).cases:
         distinct.setdefault(_content(case.steps[0].tool, case.steps[0].args), case)
-    return Corpus(list(distinct.values())), [_left_out(unread, name)] if unread else []
+    return Corpus(list(distinct.values())), [f"{_left_out(unread, name)} {advice}"] if unread else []
 
 
 def _without_early_sightings(found: list[Row]) -> list[Row]:
@@ -68,8 +72,7 @@ def _after_blanks(text: str, position: int) -> int:
 
 
 def _calls(value: Any) -> Iterator[FoundCall]:
-    items = value if isinstance(value, list) else [value]
-    return calls_in_spans(value) if any(map(is_telemetry, items)) else calls_in_messages(value)
+    return calls_in_spans(value) if any(map(is_telemetry, listed(value))) else calls_in_messages(value)
 
 
 def _identity(call: FoundCall) -> tuple[str, str]:
@@ -88,11 +91,8 @@ def _whole_if_it_can_be(number: str) -> float:
 
 def _left_out(rows: list[Row], name: str) -> str:
     places = list(dict.fromkeys(f"{row.value.tool or 'a call'} at line {row.line}" for row in rows))
-    listed = ", ".join(places[:_MOST_PLACES_NAMED]) + (", ..." if len(places) > _MOST_PLACES_NAMED else "")
-    return (
-        f"{name}: left out {counted(len(rows), 'call')} whose name or arguments are missing or invalid: {listed}. "
-        "A trace has arguments only if the capture of content is on, and may cut long ones short."
-    )
+    named = ", ".join(places[:_MOST_PLACES_NAMED]) + (", ..." if len(places) > _MOST_PLACES_NAMED else "")
+    return f"{name}: left out {counted(len(rows), 'call')} whose name or arguments are missing or invalid: {named}."
 
 
 def _translate(call: FoundCall) -> dict[str, Any]:

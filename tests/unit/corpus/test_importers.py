@@ -79,7 +79,7 @@ OPENAI_CALL = {"id": "c", "type": "function", "function": {"name": "pay", "argum
 )
 def test_codex_gives_each_call_once_as_its_hooks_see_it(logged, lines, wanted):
     assessment = event("guardian_assessment", action={"type": "mcp_tool_call", "server": "a", "tool_name": "b"})
-    assert logged(*lines, assessment) == ([wanted], "")
+    assert logged(*lines, assessment) == logged([*lines, assessment]) == ([wanted], "")
 
 
 def test_codex_sessions_that_reuse_an_id_lose_nothing_in_silence(logged):
@@ -151,6 +151,11 @@ def test_a_call_whose_arguments_are_unknown_is_named_and_not_made_up(logged, lin
     calls, said = logged(OPENAI_CALL, line)
     assert calls == [PAY]
     assert "lost at line 2" in said
+
+
+def test_codexs_telemetry_names_an_mcp_tool_as_its_sessions_do(logged):
+    names = {"event.name": "codex.tool_result", "tool_name": "close", "tool_namespace": "mcp__tracker"}
+    assert logged(log_record(names | {"arguments": '{"number": 7}'})) == ([CLOSE], "")
 
 
 def test_a_session_without_calls_does_not_stop_the_others(tmp_path):

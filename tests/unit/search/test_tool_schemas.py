@@ -76,6 +76,7 @@ def test_each_form_of_the_arguments_is_a_call_of_its_own(read):
         ({"allOf": [{"properties": {"memo": TEXT}}, {"properties": {"iban": TEXT}}]}, ARGS),
         ({"$ref": "#/$defs/A", "properties": {"iban": TEXT}, "$defs": {"A": {"properties": {"memo": TEXT}}}}, ARGS),
         ({"properties": {"memo": {"anyOf": [{"type": "null"}, TEXT]}, "iban": {"type": ["null", "string"]}}}, ARGS),
+        (SCHEMA | {"type": "dict"}, ARGS),
         (SCHEMA | {"examples": [{"memo": "rent"}]}, ARGS),
         ({"properties": {"a": {"type": "integer"}, "b": {"$ref": "#/properties/a"}}}, {"a": 1, "b": 1}),
         ({"properties": {"a": {"type": "ARRAY", "minItems": "2", "items": {"type": "INTEGER"}}}}, {"a": [1, 1]}),

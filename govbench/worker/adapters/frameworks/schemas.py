@@ -12,6 +12,7 @@ _DEEPEST_SCHEMA = 8
 _MOST_PARTS = 300
 _MOST_ITEMS = 100
 _MOST_CHOICES = 20
+_KINDS = ("object", "array", "string", "integer", "number", "boolean", "null")
 _CHOICES = ("anyOf", "oneOf")
 # A key of our own in a merged schema: the optional arguments to leave out.
 _UNWANTED = "govbench:unwanted"
@@ -176,7 +177,8 @@ def _referred_to(reference: str, root: Any) -> Any:
 
 
 def _kind_of(part: dict[str, Any]) -> str:
-    kinds = [str(kind).lower() for kind in _listed(part.get("type")) or [part.get("type")] if kind]
+    kinds = [str(kind).lower() for kind in _listed(part.get("type")) or [part.get("type")]]
+    kinds = [kind for kind in kinds if kind in _KINDS]
     implied = "object" if "properties" in part else "array" if "items" in part else "string"
     return min(kinds, key=lambda kind: kind == "null", default=implied)
 
