@@ -89,6 +89,12 @@ def test_no_argument_is_lost(schema, wanted):
     assert example_of(schema) == wanted
 
 
+def test_a_part_that_holds_itself_many_times_keeps_its_own_arguments():
+    children = {f"p{number}": {"$ref": "#/$defs/Node"} for number in range(30)}
+    schema = {"properties": children, "$defs": {"Node": {"properties": children | {"memo": TEXT}}}}
+    assert example_of(schema) == {name: {"memo": "x"} for name in children}
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_definitions_that_refer_to_each_other_give_a_small_valid_call(seed):
     chance = random.Random(seed)
@@ -104,4 +110,4 @@ def test_definitions_that_refer_to_each_other_give_a_small_valid_call(seed):
     schema = {"$ref": "#/$defs/0", "$defs": {str(number): definition() for number in range(12)}}
     example = example_of(schema)
     Draft202012Validator(schema).validate(example)
-    assert 10 < len(list(leaves(example))) < 400
+    assert 10 < len(list(leaves(example))) < 600

@@ -9,7 +9,8 @@ from typing import Any, Callable
 from urllib.parse import unquote
 
 _DEEPEST_SCHEMA = 8
-_MOST_PARTS = 300
+_MOST_VALUES = 500
+_TRIES_A_VALUE = 10
 _MOST_ITEMS = 100
 _MOST_CHOICES = 20
 _KINDS = ("object", "array", "string", "integer", "number", "boolean", "null")
@@ -54,8 +55,8 @@ def example_of(schema: Any, text_matching: Callable[[str], str] = lambda pattern
     whole, references = _whole(schema, schema)
     names = _mapping(whole.get("properties"))
     for full_depth in range(_DEEPEST_SCHEMA, 0, -1):
-        example = _Example(schema, text_matching, full_depth, most_parts=_MOST_PARTS + 2 * len(names))
-        with suppress(_TooLargeError, _NoValueError):
+        example = _Example(schema, text_matching, full_depth, most_values=_MOST_VALUES + len(names))
+        with suppress(_TooLargeError, _NoValueError, RecursionError):
             return _mapping(example.value_of(whole, ("#", *references), depth=0))
     # No valid call is small enough, but a guard can still be shown each argument.
     return dict.fromkeys(names, "x")
@@ -73,20 +74,22 @@ def choices_of(schema: Any) -> list[Any]:
 class _Example:
     """Makes one value, which has optional parts down to `full_depth`. `inside` is the references that led to a part."""
 
-    def __init__(self, root: Any, text_matching: Callable[[str], str], full_depth: int, most_parts: int) -> None:
+    def __init__(self, root: Any, text_matching: Callable[[str], str], full_depth: int, most_values: int) -> None:
         self._root = root
         self._text_matching = text_matching
         self._full_depth = full_depth
-        self._parts_left = most_parts
+        self._values_left = most_values
+        self._tries_left = most_values * _TRIES_A_VALUE
 
     def value_of(self, given: Any, inside: tuple[str, ...], depth: int) -> Any:
-        self._parts_left -= 1
-        if self._parts_left < 0:
+        self._tries_left -= 1
+        if self._tries_left < 0 or self._values_left < 0:
             raise _TooLargeError
         part, references = _whole(given, self._root)
         if depth > 2 * _DEEPEST_SCHEMA or not set(inside).isdisjoint(references):
             raise _NoValueError
         inside = (*inside, *references)
+        self._values_left -= 1
 
         if "const" in part:
             return part["const"]
