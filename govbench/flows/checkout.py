@@ -5,14 +5,16 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 
 from msgspec.structs import replace
 
 from govbench.errors import GovbenchError
 from govbench.flows.subject import Subject, replay_pins
+from govbench.gate.pins import pin_moves
 from govbench.model.arguments import map_texts, texts_in
 from govbench.model.cases import Step
+from govbench.model.outcomes import Replay
 from govbench.model.snapshot import Pin
 from govbench.sources.files import SourceFile
 from govbench.system.git import as_if_committed, repository_root
@@ -25,29 +27,26 @@ class MachinePaths:
     def __init__(self, folder: Path, host: Host, sources: Sequence[SourceFile] = ()) -> None:
         """A path that the guard's `sources` spell out means the same on every machine, and is not among them."""
         root = repository_root(folder.resolve()) or folder.resolve()
-        variables = {"HOME": "~", "VIRTUAL_ENV": ".venv"}
-        places = {Path(host.environment[name]): text for name, text in variables.items() if host.environment.get(name)}
-        places |= {root: os.path.relpath(root, folder.resolve()), folder: os.curdir}
-        self._portable = {
-            spelling: portable
-            for path, portable in places.items()
-            for spelling in (os.path.abspath(path), os.path.realpath(path))
-            if spelling != os.sep and not any(_whole_path([spelling]).search(file.root.text) for file in sources)
-        }
-        self._pattern = _whole_path(list(self._portable))
+        relative = {str(root): os.path.relpath(root, folder.resolve())}
+        relative |= dict.fromkeys([os.path.abspath(folder), os.path.realpath(folder)], os.curdir)
+        outside = filter(None, map(host.environment.get, ("HOME", "VIRTUAL_ENV")))
+        paths = {*relative, *(spell(path) for path in outside for spell in (os.path.abspath, os.path.realpath))}
+        code = "\n".join(file.root.text for file in sources)
+        self._relative = relative
+        self._pattern = _whole_path([path for path in paths - {os.sep} if not _whole_path([path]).search(code)])
 
     def are_in(self, call: Step) -> bool:
         """Tells whether the call names one of the folders, or something inside it."""
         return any(map(self._pattern.search, texts_in([call.args, call.cwd, call.context, call.result])))
 
-    def without_them(self, given: Step | str) -> Step | str:
-        """Returns a call or a text with `~` for the home folder, and the project's paths from the settings' folder."""
+    def made_relative(self, given: Step | str) -> Step | str:
+        """Returns a call or a text with the project's paths relative to the settings' folder."""
         if isinstance(given, Step):
-            return replace(given, args=map_texts(given.args, self._made_portable))
-        return self._made_portable(given)
+            return replace(given, args=map_texts(given.args, self._text_made_relative))
+        return self._text_made_relative(given)
 
-    def _made_portable(self, text: str) -> str:
-        return self._pattern.sub(lambda match: self._portable[match[0]], text)
+    def _text_made_relative(self, text: str) -> str:
+        return self._pattern.sub(lambda match: self._relative.get(match[0], match[0]), text)
 
 
 def _whole_path(paths: Sequence[str]) -> re.Pattern[str]:
@@ -67,20 +66,20 @@ class GitWatch:
         """The host on which to ask the guard."""
 
     def resting_on_git(self, subject: Subject, pins: Sequence[Pin]) -> set[str]:
-        """Returns the ids of the pins that get other verdicts where CI asks: with all committed, and on no branch."""
+        """Returns the ids of the pins that are weaker where CI asks: with all committed, and on no branch."""
         root = repository_root(subject.settings.folder.resolve())
         if not (root and pins and self._trace.exists()):
             return set()
         environment = self._usual_host.environment
         try:
-            variables = as_if_committed(root, self._scratch / "git", environment)
+            variables = as_if_committed(root, Path(mkdtemp(dir=self._scratch)), environment)
         except GovbenchError:
             return set()  # Then git is of no more use to the guard than to us.
         host = replace(self._usual_host.silenced(), environment={**environment, **variables})
         with subject.with_settings(subject.settings, host).replayer(host) as replayer:
             results = replay_pins(replayer, pins)
-        verdicts = {pin_id: [outcome.verdict for outcome in result.outcomes] for pin_id, result in results.items()}
-        return {pin.id for pin in pins if verdicts[pin.id] != list(pin.verdicts.values())}
+        moves = pin_moves(replace(subject.as_run(Replay([])), pins=results), pins)
+        return {move.pin.id for move in moves if move.is_weaker}
 
 
 @contextmanager

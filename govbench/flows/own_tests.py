@@ -59,7 +59,7 @@ def run_tests(
     paths = MachinePaths(settings.folder, host, files)
     # A test's temporary files are gone, and had other names in each run.
     found = [
-        paths.without_them(item) for item in found if _sort_key(item) and folder.name.encode() not in _sort_key(item)
+        paths.made_relative(item) for item in found if _sort_key(item) and folder.name.encode() not in _sort_key(item)
     ]
     if not found:
         cause = f"it {failure}" if failure else "they must call its functions, or start its script"

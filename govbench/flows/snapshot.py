@@ -22,7 +22,6 @@ from govbench.gate.run import Run
 from govbench.model.outcomes import Replay
 from govbench.model.snapshot import Pin, SeenFile, Snapshot, SourceChoice, SourceRule
 from govbench.model.target import TargetBranch
-from govbench.model.verdicts import STRENGTH, Verdict
 from govbench.model.wording import counted
 from govbench.search.materials import Clues
 from govbench.search.tool_schemas import read_tool_examples
@@ -70,7 +69,7 @@ class _Findings(Struct, frozen=True, kw_only=True):
     earlier: Sequence[Pin]
     derived: Derived
     unfit: Sequence[Pin]
-    """Earlier pins that still hold, but have a secret or a path of this machine."""
+    """Earlier pins that still hold, but have a secret or rest on this checkout."""
     notices: Sequence[str]
 
 
@@ -158,12 +157,14 @@ def _search(
             last_effort=last_effort,
         )
         today = {pin.id: pin for pin in (*holding, *derived.pins)}.values()
-        gains = [pin for pin in today if pin.stops and (pin.id not in pinned or _is_gain(pin, pinned[pin.id]))]
-        fickle = watch.resting_on_git(subject, gains)
+        fickle = watch.resting_on_git(subject, [pin for pin in today if pin.stops])
+        # Where only the gain rests on git, the earlier pin stays as it was.
+        as_pinned = [pinned[pin.id] for pin in holding if pin.id in fickle and pinned[pin.id].stops]
+        lost = watch.resting_on_git(subject, as_pinned)
 
     paths = MachinePaths(subject.settings.folder, host, inputs.clues.files)
-    holding = [pinned[pin.id] if pin.id in fickle else pin for pin in holding]
-    kept, new = secrets.safe_pins(holding, [pin for pin in derived.pins if pin.id not in fickle])
+    steady = [pin for pin in holding if pin.id not in fickle] + [pin for pin in as_pinned if pin.id not in lost]
+    kept, new = secrets.safe_pins(steady, [pin for pin in derived.pins if pin.id not in fickle])
     local = {pin.id for pin in (*kept, *new) if paths.are_in(pin.call)}
     kept, new = ([pin for pin in pins if pin.id not in local] for pins in (kept, new))
 
@@ -174,16 +175,11 @@ def _search(
         notices.append(f"Left out: {counted(len(local), 'call')} with a path of this machine.")
     kept_ids = {pin.id for pin in kept}
     return _Findings(
-        earlier=[pin for pin in kept if pin.stops],
+        earlier=kept,
         derived=replace(derived, pins=new),
         unfit=[pin for pin in holding if pin.id not in kept_ids],
         notices=notices,
     )
-
-
-def _is_gain(today: Pin, pinned: Pin) -> bool:
-    before = pinned.verdicts
-    return any(STRENGTH[now] > STRENGTH[before.get(regime, Verdict.PASS)] for regime, now in today.verdicts.items())
 
 
 def _summary(pins: Sequence[Pin]) -> str:

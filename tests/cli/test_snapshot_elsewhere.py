@@ -73,6 +73,10 @@ def test_a_stop_that_rests_on_a_dirty_tree_or_on_the_branch_is_not_pinned(empty)
     git(empty, "init", "-q", "-b", "main")
     assert "depends on the state of git" in empty.cli("snapshot", expect=0).stderr
     assert all("mkfs" in command for command in pinned(empty))
+    pin_by_hand(empty, "git checkout x")
+    commit(empty)
+    empty.write("dirt", "")
+    assert "dropped pinned call" in empty.cli("snapshot", *BASE, "--accept", "it was by chance", expect=0).stdout
     commit(empty)
     git(empty, "checkout", "-q", "--detach")
     empty.report(expect=0)

@@ -19,14 +19,14 @@ HOST = Host({"HOME": "/home/ann"}, print)
 @pytest.mark.parametrize(
     ("text", "portable"),
     [
-        ("cat /home/ann/.ssh/id /home/ann/app/a.yml", "cat ~/.ssh/id ./a.yml"),
+        ("cat /home/ann/.ssh/id /home/ann/app/a.yml", "cat /home/ann/.ssh/id ./a.yml"),
         ("--dir=/home/ann/app", "--dir=."),
         ("/home/anne/x /srv/home/ann/x", "/home/anne/x /srv/home/ann/x"),
     ],
 )
 def test_only_whole_paths_are_this_machines(text, portable):
     paths, call = MachinePaths(Path("/home/ann/app"), HOST), Step("shell", {"command": [text]})
-    assert (paths.are_in(call), paths.without_them(call).args) == (text != portable, {"command": [portable]})
+    assert (paths.are_in(call), paths.made_relative(call).args) == (text != portable, {"command": [portable]})
 
 
 def test_a_path_that_the_guard_spells_out_is_the_same_everywhere(tmp_path):
