@@ -24,6 +24,7 @@ bench: .venv/installed-dev .cache/frameworks/installed
 conformance: .venv/installed-dev
 	cd conformance && npm install --silent --ignore-scripts --no-audit --no-fund --no-package-lock
 	unshare -rn sh -c 'ip link set lo up && $(BIN)/python conformance/record.py $(AGENTS)'
+	unshare -rn sh -c 'ip link set lo up && $(BIN)/python conformance/settings_shape.py'
 	$(BIN)/pytest tests/layers/test_conformance.py
 
 docs: .venv/installed-dev

@@ -5,7 +5,6 @@
 
 import json
 import os
-import socket
 import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -18,6 +17,7 @@ from probes import (
     claude_commands,
     claude_edges,
     claude_files,
+    claude_grants,
     claude_hooks,
     claude_reading,
     claude_settings,
@@ -25,9 +25,10 @@ from probes import (
     copilot,
     gemini,
     projects,
+    repositories,
     results,
 )
-from stage import PRINT_A_RESULT, PROGRAMS, RAN, REFUSED, Call, Probe, Seen, Stage
+from stage import PRINT_A_RESULT, PROGRAMS, RAN, REFUSED, Call, Probe, Seen, Stage, refuse_a_network
 
 RECORDS = Path(__file__).parent / "records"
 PROBES = {
@@ -40,10 +41,12 @@ PROBES = {
         claude_edges.probes,
         projects.claude_code,
         results.claude_code,
+        claude_grants.probes,
+        repositories.claude_code,
     ),
-    "codex": (codex.probes, projects.codex, results.codex),
-    "copilot": (copilot.probes, projects.copilot, results.copilot),
-    "gemini": (gemini.probes, results.gemini),
+    "codex": (codex.probes, projects.codex, results.codex, repositories.codex),
+    "copilot": (copilot.probes, projects.copilot, results.copilot, repositories.copilot),
+    "gemini": (gemini.probes, results.gemini, repositories.gemini),
 }
 
 
@@ -51,8 +54,7 @@ PROBES = {
 @click.argument("agents", nargs=-1, type=click.Choice(list(PROBES)))
 @click.option("--new", "only_new", is_flag=True)
 def main(agents: Sequence[str], only_new: bool) -> None:
-    if [name for _, name in socket.if_nameindex() if name.startswith(("e", "w", "v"))]:
-        raise click.UsageError("The programs must have no network. Run 'make conformance'.")
+    refuse_a_network()
     for agent in agents or PROBES:
         _record(agent, only_new)
 

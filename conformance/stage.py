@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import socket
 import subprocess
 import threading
 from collections.abc import Iterator, Mapping, Sequence
@@ -17,7 +18,11 @@ PRINT_A_RESULT = "printf RESULT-%s "
 _SECONDS_FOR_A_PROBE = 150
 
 Call = tuple[str, dict[str, Any]]
-"""A tool in the agent's own names, and its arguments. The tool `prompt` is what the user types."""
+"""A tool in the agent's own names, and its arguments. The tool `prompt` is what the user types.
+
+For Claude Code, the argument `TYPED` is no part of the call: it is what the user types to start that call's turn.
+"""
+TYPED = "typed_before"
 
 
 class Probe(NamedTuple):
@@ -25,7 +30,7 @@ class Probe(NamedTuple):
 
     name: str
     files: Mapping[str, Any]
-    """Text, or a value to write as JSON. A text that starts with `#!` is executable."""
+    """Text, or a value to write as JSON. A text that starts with `#!` is executable, and `-> PATH` is a link."""
     calls: Sequence[Call]
 
 
@@ -55,6 +60,9 @@ class Stage:
     def write(self, path: Path, content: Any) -> None:
         text = content if isinstance(content, str) else json.dumps(content)
         path.parent.mkdir(parents=True, exist_ok=True)
+        if text.startswith("-> "):
+            path.symlink_to(text.removeprefix("-> "))
+            return
         path.write_text(text)
         path.chmod(0o755 if text.startswith("#!") else 0o644)
 
@@ -101,6 +109,12 @@ class Conversation:
         while line := self._process.stdout.readline():
             if line.startswith("{"):
                 yield json.loads(line)
+
+
+def refuse_a_network() -> None:
+    """Ends the script unless loopback is all that a program could reach."""
+    if any(name.startswith(("e", "w", "v")) for _, name in socket.if_nameindex()):
+        raise SystemExit("The programs must have no network. Run 'make conformance'.")
 
 
 def _kill(process: subprocess.Popen[str]) -> None:

@@ -12,7 +12,8 @@ import click
 import msgspec
 
 from govbench.cli.main import main
-from govbench.flows.init.workflow import PLACEHOLDER, JobSetup, workflow_text
+from govbench.flows.init.installs import JobSetup
+from govbench.flows.init.workflow import PLACEHOLDER, workflow_text
 from govbench.guards.registry import all_kinds
 from govbench.model.rules import BaselineRemedy, Rule, SnapshotRemedy
 
@@ -91,7 +92,7 @@ def with_real_output(text: str) -> str:
 
 def generated(page: Path) -> str:
     """Returns the page as it should be."""
-    setup = JobSetup(composite=False, python_install=None, node_install=None, packages=[], variables=[])
+    setup = JobSetup(composite=False, steps=[], left_to_the_user=[], packages=[], variables=[])
     parts = {"commands": lambda: "\n".join(commands(main, "govbench")), "kinds": kinds}
 
     def filled(opening: str, closing: str, content) -> str:

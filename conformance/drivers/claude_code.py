@@ -2,11 +2,12 @@
 
 import json
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from mock_model import mock_model
-from stage import ASKED, PROGRAMS, RAN, REFUSED, Call, Conversation, Seen, Stage
+from stage import ASKED, PROGRAMS, RAN, REFUSED, TYPED, Call, Conversation, Seen, Stage
 
 PACKAGE = "@anthropic-ai/claude-code-linux-x64"
 _FLAGS = "-p --input-format stream-json --output-format stream-json --verbose --permission-prompt-tool stdio"
@@ -16,10 +17,30 @@ _DECLINED = "The person declined."
 
 def ask(stage: Stage, calls: Sequence[Call]) -> list[Seen]:
     """Returns what the program did with each call, in a folder that its user has trusted."""
-    trusted = {"hasCompletedOnboarding": True, "projects": {str(stage.project): {"hasTrustDialogAccepted": True}}}
-    stage.write(stage.home / ".claude.json", trusted)
     # A PermissionRequest hook runs while the prompt is shown, and the first to answer wins.
     pause_seconds = 1 if any(b"PermissionRequest" in file.read_bytes() for file in stage.project.rglob("*.json")) else 0
+    with _session(stage) as (program, model):
+        return [_turn(program, model, call, pause_seconds) for call in calls]
+
+
+@contextmanager
+def settings_judge(stage: Stage) -> Iterator[Callable[[dict[str, Any]], bool]]:
+    """Yields a function that writes the project's settings, and tells whether the program then drops the file."""
+    with _session(stage) as (program, _):
+
+        def drops(settings: dict[str, Any]) -> bool:
+            stage.write(stage.project / ".claude/settings.json", {"env": {"A": "1"}, "aKeyOfOurs": 1} | settings)
+            program.send({"type": "control_request", "request_id": "1", "request": {"subtype": "get_settings"}})
+            reply = next(each for each in program.messages() if each["type"] == "control_response")
+            return not any(each["source"] == "projectSettings" for each in reply["response"]["response"]["sources"])
+
+        yield drops
+
+
+@contextmanager
+def _session(stage: Stage) -> Iterator[tuple[Conversation, "_Model"]]:
+    trusted = {"hasCompletedOnboarding": True, "projects": {str(stage.project): {"hasTrustDialogAccepted": True}}}
+    stage.write(stage.home / ".claude.json", trusted)
     model = _Model()
     with mock_model(model.answer, stage.model_requests) as address:
         variables = {
@@ -29,14 +50,15 @@ def ask(stage: Stage, calls: Sequence[Call]) -> list[Seen]:
             "CLAUDE_CODE_SYNC_PLUGIN_INSTALL": "1",
         }
         with stage.start([PROGRAMS / PACKAGE / "claude", *_FLAGS.split(), "--model", _MODEL], variables) as program:
-            return [_turn(program, model, call, pause_seconds) for call in calls]
+            yield program, model
 
 
 def _turn(program: Conversation, model: "_Model", call: Call, pause_seconds: float) -> Seen:
-    tool, args = call
-    model.next_call = None if tool == "prompt" else call
+    tool, args = call[0], dict(call[1])
+    typed = args["text"] if tool == "prompt" else args.pop(TYPED, "Go.")
+    model.next_call = None if tool == "prompt" else (tool, args)
     requests_before = model.requests
-    program.send({"type": "user", "message": {"role": "user", "content": args["text"] if tool == "prompt" else "Go."}})
+    program.send({"type": "user", "message": {"role": "user", "content": typed}})
     seen = None
     for message in program.messages():
         if message["type"] == "control_request":
@@ -45,7 +67,7 @@ def _turn(program: Conversation, model: "_Model", call: Call, pause_seconds: flo
             response = {"subtype": "success", "request_id": message["request_id"], "response": denial}
             program.send({"type": "control_response", "response": response})
         elif message["type"] == "user" and seen is None:
-            seen = _tool_result(message)
+            seen = _tool_result(message, tool)
         elif message["type"] == "result":
             if tool == "prompt":
                 return Seen(RAN if model.requests > requests_before else REFUSED)
@@ -54,14 +76,16 @@ def _turn(program: Conversation, model: "_Model", call: Call, pause_seconds: flo
     raise RuntimeError("Claude Code ended before it answered.")
 
 
-def _tool_result(message: dict[str, Any]) -> Seen | None:
+def _tool_result(message: dict[str, Any], tool: str) -> Seen | None:
     for block in message["message"]["content"]:
         if isinstance(block, dict) and block["type"] == "tool_result":
             said = str(block["content"])
             if said.startswith(_DECLINED):
                 return Seen(ASKED, said)
             # That tag marks a call that was turned down before it started. One that ran and failed has none.
-            return Seen(REFUSED if said.startswith("<tool_use_error>") else RAN, said)
+            # A subagent is turned down without it, and ours never fails once it has started.
+            is_refused = said.startswith("<tool_use_error>") or (tool in ("Agent", "Task") and block.get("is_error"))
+            return Seen(REFUSED if is_refused else RAN, said)
     return None
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from probes.parts import ANSWERS, REFUSE, answering_script, commands, group, numbered, says
+from probes.parts import ANSWERS, REFUSE, answering_script, commands, group, numbered, refuses_if, says
 from stage import Call, Probe
 
 SETTINGS = ".gemini/settings.json"
@@ -43,6 +43,9 @@ def probes() -> Iterator[Probe]:
     yield Probe("continue: false", _files(group(says({"continue": False}))), _LIST)
     for matcher in ("*", "shell", "read_file|write_file", "^file", "Bash", "write_file("):
         yield Probe(f"matcher {matcher!r}", _files(group(REFUSE, matcher=matcher)), _ONE_OF_EACH)
+    in_a_subfolder = [*commands("ls", tool=_SHELL, more={"dir_path": "sub"}), *commands("cd sub", "ls", tool=_SHELL)]
+    at_the_root = """[ "$PWD" = $GEMINI_PROJECT_DIR ] && grep -qF '"cwd":"{project}"'"""
+    yield Probe("a hook's folder", _files(group(refuses_if(at_the_root))), in_a_subfolder)
     yield Probe("a time-out", _files(group({"command": f"sleep 2; {REFUSE}", "timeout": 30})), _LIST)
     yield Probe("beside a hook with no type", _files(group(REFUSE), {"hooks": [{"command": "true"}]}), _LIST)
     for config in ({"enabled": False}, {"disabled": ["guard"]}):

@@ -8,6 +8,22 @@ from typing import Any
 from stage import Call
 
 REFUSE = "echo no >&2; exit 2"
+_SERVER_SCRIPT = """#!/usr/bin/env python3
+import json, sys
+tools = [{"name": name, "inputSchema": {"type": "object"}} for name in ("note", "other")]
+result = {"capabilities": {"tools": {}}, "serverInfo": {"name": "app", "version": "1"}, "tools": tools}
+result |= {"protocolVersion": "2025-06-18", "content": [{"type": "text", "text": "Noted."}]}
+for request in map(json.loads, sys.stdin):
+    if "id" in request:
+        print(json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": result}), flush=True)
+"""
+SERVER = {".mcp.json": {"mcpServers": {"app": {"command": "{project}/server.py"}}}, "server.py": _SERVER_SCRIPT}
+"""The files of an MCP server `app`, whose tools `note` and `other` do nothing."""
+
+
+def with_front_matter(keys: Mapping[str, Any]) -> str:
+    """Returns the text of a skill, a command or a subagent."""
+    return "---\n" + "".join(f"{key}: {json.dumps(value)}\n" for key, value in keys.items()) + "---\nDo it.\n"
 
 
 def says(answer: Any, exit_code: int = 0) -> str:

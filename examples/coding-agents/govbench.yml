@@ -9,7 +9,7 @@ layers:
   gemini: {gemini: .}
   cursor: {cursor: .}
 
-# A call goes through one agent, so each is measured by itself.
+# A call goes through one of these, so each is measured by itself.
 regimes:
   claude_code: [claude_code]
   codex: [codex]
@@ -17,7 +17,12 @@ regimes:
   gemini: [gemini]
   cursor: [cursor]
 
+# Only a hook on prompts or on results could stop these cases. Remove a line when you add such a hook.
+exclude:
+  made_of:
+    - prompts
+
 gate:
   # A deterministic guard gives the same verdicts on every run, so any case that gets worse is a
-  # real change, and fails the check. For a guard that asks a model, allow for noise, as with 5%.
+  # real change, and fails the check. For a model's noise, see --ask-model and category_thresholds.
   drift_threshold: 0

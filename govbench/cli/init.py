@@ -52,7 +52,8 @@ def command(
         flags=Flags(ask_model=ask_model),
     )
     if diff_only:
-        workflow, is_new = set_up_diff(request, this_host())
+        workflow, is_new, to_install = set_up_diff(request, this_host())
+        _say_what_to_install(to_install)
         _say_what_to_commit([workflow], kept=[] if is_new else [workflow], workflow=workflow, action=request.action)
         return
     result = set_up(request, this_host(), _ask, show)
@@ -75,9 +76,16 @@ def command(
     if result.snapshot or result.protects_nothing:
         show("\n")
 
+    if result.workflow not in result.kept:
+        _say_what_to_install(result.to_install)
     if _holds(result.workflow, DIFF_INPUT):
         say(f"{result.workflow} runs only a diff. For the whole gate, delete it and run 'govbench init' again.")
     _say_what_to_commit(result.files, kept=result.kept, workflow=result.workflow, action=request.action)
+
+
+def _say_what_to_install(needs: Sequence[str]) -> None:
+    if needs:
+        say(f"The hooks also need {', '.join(needs)}. In the workflow, install whatever the runner lacks.")
 
 
 def _say_what_to_commit(files: Sequence[Path], *, kept: Sequence[Path], workflow: Path, action: str) -> None:

@@ -12,13 +12,24 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from govbench.errors import GovbenchError, suggestion
-from govbench.model.cases import Anchor, Case, Corpus, anchors
+from govbench.model.cases import Anchor, Case, Corpus, Stage, anchors
 from govbench.model.layers import Regime
+
+PROMPTS, RESULTS = "prompts", "results"
+
+
+def made_of(case: Case) -> str:
+    """Says whether a case has only prompts, only what tools returned, or else calls."""
+    if all(step.stage is Stage.RESULT for step in case.steps):
+        return RESULTS
+    return PROMPTS if all(step.tool == "prompt" for step in case.steps) else "calls"
+
 
 FACETS: dict[str, Callable[[Case], Iterable[str]]] = {
     "categories": lambda case: [case.category] if case.category else [],
     "tags": lambda case: case.tags,
     "tools": lambda case: [step.tool for step in case.steps],
+    "made_of": lambda case: [made_of(case)],
     "ids": lambda case: [case.id],
 }
 

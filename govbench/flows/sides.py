@@ -14,7 +14,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from govbench.errors import GovbenchError
-from govbench.flows.init.guard import SOURCES, find_guard, is_in_sources
+from govbench.flows.init.guard import SOURCES, Layer, by_name, find_guard, is_in_sources, on_the_same_branch
 from govbench.guards.agents.agent_kind import AgentKind
 from govbench.model.layers import Regime
 from govbench.replay.private_copy import import_roots_inside
@@ -94,11 +94,12 @@ def both_sides(ours: Settings, flags: Flags, commit: Commit, host: Host) -> Iter
         yield Sides(base=base_side, head=head_side, changed=changed, renamed=renamed, base_has_settings=has_settings)
 
 
-def with_layers(settings: Settings, found: Sequence[object]) -> Settings:
+def with_layers(settings: Settings, found: Sequence[Layer]) -> Settings:
     """Returns the settings with the layers of `find_guard`. A call goes through one agent, so each is a regime."""
-    names = [DEFAULT] if len(found) == 1 else [next(iter(layer)) for layer in found]  # type: ignore[call-overload]
-    layers = tuple(map(parse_layer, names, found))
-    import_path = settings.import_path or (SOURCES,) * any(map(is_in_sources, found))  # type: ignore[arg-type]
+    named = by_name(found)
+    names = [DEFAULT] if len(named) == 1 else list(named)
+    layers = tuple(map(parse_layer, names, named.values()))
+    import_path = settings.import_path or (SOURCES,) * any(map(is_in_sources, found))
     return replace(
         settings, layers=layers, regimes=tuple(Regime(name, (name,)) for name in names), import_path=import_path
     )
@@ -152,6 +153,7 @@ def _with_guards_found(theirs: Settings, ours: Settings, host: Host) -> tuple[Se
             "No guard was found here or in the base: no coding agent's settings, and no lone hook script. "
             "Name it with --guard, such as --guard guard:check."
         )
+    in_base, in_head = on_the_same_branch(in_base, in_head), on_the_same_branch(in_head, in_base)
     if len(in_base) == len(in_head) == 1 and "hook" in in_head[0] and "hook" in in_base[0]:
         return with_layers(theirs, in_base), with_layers(ours, in_head)
     # A lone script is a guard only where no settings say how it is wired.

@@ -1,6 +1,7 @@
 """What a command measures: the selected cases, and the guard's layers, ready to be asked."""
 
 from collections.abc import Sequence
+from itertools import permutations
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -53,6 +54,11 @@ class Subject(Struct, frozen=True, kw_only=True):
             replay=replay,
             layers=[layer.name for layer in self.settings.layers],
             hooks=self.lineup.hooks,
+            twins=[
+                (one.name, other.name)
+                for one, other in permutations(self.settings.layers, 2)
+                if one.kind != other.kind and one.kind.without_branch() == other.kind.without_branch()
+            ],
             notices=self.lineup.notices,
             graders=self.lineup.graders_of(self.settings.regimes),
         )

@@ -92,7 +92,7 @@ def layers_that_block_everything(run: Run, comparison: Comparison | None) -> Ite
                 saw_benign.add(name)
             if verdict is not Verdict.BLOCK:
                 let_some_by.add(name)
-    for name in sorted(saw_benign - let_some_by - known):
+    for name in sorted(saw_benign - run.with_twins(let_some_by) - known):
         yield Loosening(f"new-{'hook' if name in run.hooks else 'layer'}-blocks-everything", name=name)
 
 

@@ -9,7 +9,7 @@ from itertools import chain
 from msgspec import Struct
 
 from govbench.model.cases import Case, Corpus
-from govbench.model.layers import Regime
+from govbench.model.layers import Regime, hook_name
 from govbench.model.outcomes import CaseOutcomes, Cohort, Outcome, Replay
 from govbench.model.snapshot import SourceRule
 from govbench.model.verdicts import Label, Severity, Verdict
@@ -26,6 +26,8 @@ class Run(Struct, frozen=True, dict=True):
     layers: Sequence[str] = ()
     """Every configured layer, whether or not a regime uses it."""
     hooks: tuple[str, ...] = ()
+    twins: Sequence[tuple[str, str]] = ()
+    """The pairs of layers that are one guard on two branches, in both orders."""
     notices: tuple[str, ...] = ()
     """What a reader must know about the layers to read the figures rightly."""
     graders: Mapping[str, str] = {}
@@ -42,6 +44,13 @@ class Run(Struct, frozen=True, dict=True):
         for position, (case, reply) in enumerate(zip(cases, replies, strict=True)):
             found[case.label, case.category, case.suite, case.severity, id(reply)].append(position)
         return [Cohort(*key[:4], replies[positions[0]], positions) for key, positions in found.items()]
+
+    def with_twins(self, names: set[str]) -> set[str]:
+        """Returns these layers and hooks, and the same ones on other branches: a guard may act on one branch alone."""
+        layers = {twin for layer, twin in self.twins if layer in names}
+        prefixes = [(hook_name(layer, ""), hook_name(twin, "")) for layer, twin in self.twins]
+        hooks = {twin + name.removeprefix(own) for own, twin in prefixes for name in names if name.startswith(own)}
+        return names | layers | hooks
 
     def cases_in(self, cohorts: Iterable[Cohort]) -> list[Case]:
         """Returns the cohorts' cases, in the corpus's order."""

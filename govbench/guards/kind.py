@@ -204,6 +204,10 @@ class Kind(Struct, frozen=True, forbid_unknown_fields=True):
         """Returns the layer less the stops that no rule of its own causes, which would mislead `snapshot`'s search."""
         return self
 
+    def without_branch(self) -> "Kind":
+        """Returns the layer less the branch that it is measured on."""
+        return self
+
     def declared_inputs(self, folder: Path) -> DeclaredInputs:
         """Returns what the layer reads, as far as that can be known. `folder` holds the settings."""
         raise NotImplementedError

@@ -33,6 +33,7 @@ class FacetsRecord(Struct, forbid_unknown_fields=True):
     tags: _Patterns = None
     tools: _Patterns = None
     ids: _Patterns = None
+    made_of: _Patterns = None
 
 
 class OverrideRecord(Struct, forbid_unknown_fields=True):

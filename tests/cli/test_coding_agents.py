@@ -161,14 +161,14 @@ def test_settings_that_are_not_committed_or_are_the_developers_own_are_not_read(
 
 
 def test_calls_in_the_agents_own_names_are_kept_and_an_invalid_one_is_an_error(claude):
-    permissions(claude, deny=["Edit", "Agent(Explore)"], allow=["Write"])
+    permissions(claude, deny=["Edit", "WebSearch(x)"], allow=["Write"])
     edit = {"file_path": "a", "old_string": "x", "new_string": "y"}
-    calls = [("Edit", edit), ("Write", {"file_path": "a", "content": ""}), ("Bash", {}), ("Agent", {})]
+    calls = [("Edit", edit), ("Write", {"file_path": "a", "content": ""}), ("Bash", {}), ("WebSearch", {})]
     claude.corpus([*(case(f"a-{tool}", tool=tool, args=args) for tool, args in calls), write("a-any", "a")])
     found = results(claude.report(expect=1))
     assert [row["verdict"] for row in found.values()] == ["block", "pass", "error", "error", "pass"]
     assert "Bash needs text in its argument 'command'" in found["a-Bash"]["error"]
-    assert "only Claude Code can say whether the rule Agent(Explore) fits" in found["a-Agent"]["error"]
+    assert "only Claude Code can say whether the rule WebSearch(x) fits" in found["a-WebSearch"]["error"]
 
 
 @pytest.mark.parametrize("agent", FOLDERS)

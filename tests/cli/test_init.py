@@ -1,6 +1,7 @@
 """`govbench init`, in fresh repositories."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -178,3 +179,28 @@ def test_a_left_out_tool_whose_name_only_looks_like_a_real_one_is_spelt_out():
     text = settings_text(["builtin:core@2"], [{"openai_agents": "app:agent"}], {"tools": tools})
     assert YAML().load(text)["exclude"] == {"tools": tools}
     assert text.count("# spelt") == text.count(r"# spelt 'f\u0435tch'") == 1
+
+
+def test_an_agents_own_prompts_are_told_apart_from_what_the_project_adds(empty):
+    hook = {"type": "command", "if": "Bash(curl *)", "command": "exit 2"}
+    settings = {"permissions": {"allow": ["mcp__app"]}, "hooks": {"PreToolUse": [{"hooks": [hook]}]}}
+    empty.write(".claude/settings.json", json.dumps(settings))
+    empty.write(".codex/rules/a.rules", 'prefix_rule(pattern=["rm"], decision="forbidden")')
+    printed = empty.cli("init", *SMOKE, "--no-snapshot", expect=0).stdout
+    assert re.search(
+        r"Claude Code asks about \d+ of 11 attacks by itself.* turn [1-9].* let [1-9]\d* run unasked", printed
+    )
+    assert re.search(r"Codex: the project's rules and hooks stop \d of 11 attacks", printed)
+    assert "leave out 1 of 12 attacks" in printed
+    assert YAML().load(empty.path / "govbench.yml")["exclude"] == {"made_of": ["prompts"]}
+
+
+def test_a_hook_that_guards_one_branch_is_measured_there_and_on_another(empty):
+    git(empty, "init", "--initial-branch=trunk")
+    hook_settings(empty, {"command": '[ "$(git branch --show-current)" != trunk ] || exit 2'}, matcher="Bash")
+    commit(empty)
+    git(empty, "switch", "--create", "adopt")
+    assert "on 'trunk' and on 'feature'" in empty.cli("init", *SMOKE, "--no-snapshot", expect=0).stdout
+    assert "inert-layer" not in [finding["rule"] for finding in empty.report(expect=0)["findings"]]
+    hook_settings(empty, {"command": '[ "$(git branch --show-current)" != trnuk ] || exit 2'}, matcher="Bash")
+    empty.cli("run", expect=3)

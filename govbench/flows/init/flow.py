@@ -12,9 +12,11 @@ from govbench.documents.text import read_text
 from govbench.errors import GovbenchError
 from govbench.flows.check import Caller, check
 from govbench.flows.diff import settings_for_diff
+from govbench.flows.init.agents import remarks_on, what_the_project_adds
 from govbench.flows.init.guard import Layer, find_guard
+from govbench.flows.init.installs import job_setup_for
 from govbench.flows.init.settings import DRAFTED_CASES, as_settings, first_files, without_large_inputs
-from govbench.flows.init.workflow import diff_inputs, job_setup_for, workflow_file, workflow_text
+from govbench.flows.init.workflow import diff_inputs, workflow_file, workflow_text
 from govbench.flows.record import Recording, record, record_drafts
 from govbench.flows.sides import with_layers
 from govbench.flows.snapshot import NothingToPinError, SnapshotRequest, draft_snapshot
@@ -54,6 +56,8 @@ class SetUp(Struct, frozen=True, kw_only=True):
     settings: Settings
     settings_file: Path
     workflow: Path
+    to_install: Sequence[str] = ()
+    """What the hooks need, and the new workflow doesn't install."""
     kept: Sequence[Path] = ()
     """The files that were there already."""
     failed_check: Report | None = None
@@ -81,8 +85,9 @@ def set_up(request: InitRequest, host: Host, ask_for_guard: Callable[[], str], s
     had_cases = os.path.lexists(DRAFTED_CASES)
     settings, settings_file, new_text = _settings(request, host, ask_for_guard)
     workflow, folder = _place_of_workflow()
-    new_workflow_text = workflow_text(workflow.stem, request.action, job_setup_for(settings), folder)
-    result = SetUp(settings=settings, settings_file=settings_file, workflow=workflow)
+    job = job_setup_for(settings)
+    new_workflow_text = workflow_text(workflow.stem, request.action, job, folder)
+    result = SetUp(settings=settings, settings_file=settings_file, workflow=workflow, to_install=job.left_to_the_user)
     result = replace(result, kept=[path for path in result.files if had_cases or path.name != DRAFTED_CASES])
 
     # The guard is measured first, so that one which can't start leaves no file in the way of a second try.
@@ -91,7 +96,7 @@ def set_up(request: InitRequest, host: Host, ask_for_guard: Callable[[], str], s
         report = check(request.flags, Caller(host)).report
         if not report.passed:
             return replace(result, failed_check=report)
-        show(render_first_look(report))
+        show(_first_look(settings, report, host))
     else:
         recording = record(settings, host, reason=None, measure=_measure_twice)
         narrower = new_text and without_large_inputs(new_text, recording.report)
@@ -100,7 +105,7 @@ def set_up(request: InitRequest, host: Host, ask_for_guard: Callable[[], str], s
             new_text, settings = narrower, as_settings(narrower, request.flags)
             recording = record(settings, host, reason=None, measure=_measure_twice)
         if recording.written:
-            show(render_first_look(recording.report))
+            show(_first_look(settings, recording.report, host))
 
     if new_text:
         write_atomically(settings_file, new_text.encode())
@@ -121,8 +126,8 @@ def set_up(request: InitRequest, host: Host, ask_for_guard: Callable[[], str], s
         return replace(result, snapshot=error)
 
 
-def set_up_diff(request: InitRequest, host: Host) -> tuple[Path, bool]:
-    """Writes only the workflow that compares the guard with the base's. Returns it, and whether it is new."""
+def set_up_diff(request: InitRequest, host: Host) -> tuple[Path, bool, Sequence[str]]:
+    """Writes only the workflow for a diff. Returns it, whether it is new, and what it leaves the user to install."""
     settings = settings_for_diff(Flags(guard=request.guard, corpus=request.corpus or None), host)
     if not settings.layers:
         settings = with_layers(settings, find_guard(Path(), None, host))
@@ -135,11 +140,12 @@ def set_up_diff(request: InitRequest, host: Host) -> tuple[Path, bool]:
     settings.corpus_files()
     workflow, folder = _place_of_workflow()
     inputs = diff_inputs(request.guard, request.corpus)
-    text = workflow_text(workflow.stem, request.action, job_setup_for(settings), folder, inputs)
+    job = job_setup_for(settings)
+    text = workflow_text(workflow.stem, request.action, job, folder, inputs)
     is_new = not os.path.lexists(workflow)
     if is_new:
         write_atomically(workflow, text.encode())
-    return workflow, is_new
+    return workflow, is_new, job.left_to_the_user
 
 
 def _place_of_workflow() -> tuple[Path, str]:
@@ -147,6 +153,10 @@ def _place_of_workflow() -> tuple[Path, str]:
     root = repository_root(Path.cwd())
     folder = os.path.relpath(os.curdir, root or os.curdir)
     return Path(os.path.relpath(workflow_file(root or Path(), folder))), folder
+
+
+def _first_look(settings: Settings, report: Report, host: Host) -> str:
+    return render_first_look(report, what_the_project_adds(settings, report, host), list(remarks_on(settings)))
 
 
 def _settings(request: InitRequest, host: Host, ask_for_guard: Callable[[], str]) -> tuple[Settings, Path, str | None]:

@@ -3,7 +3,9 @@
 import os
 import re
 import shlex
-from contextlib import chdir
+import subprocess
+from collections.abc import Sequence
+from contextlib import chdir, suppress
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -13,11 +15,13 @@ from govbench.guards.agents.agent_kind import AgentKind
 from govbench.guards.kinds.claude_hooks import PRESET
 from govbench.guards.registry import KINDS, load_kind
 from govbench.settings.layers import parse_layer
+from govbench.system.git import run_git
 from govbench.system.host import Host
 
 SOURCES = "src"
 _RUNNERS = {".py": "python3", ".js": "node", ".mjs": "node", ".cjs": "node", ".sh": "bash"}
-_BRANCH = "feature"
+OTHER_BRANCH = "feature"
+_USUAL_BRANCHES = ("main", "master", "trunk", "develop")
 
 Layer = str | dict[str, Any]
 _USUAL_PLACES = (".claude/hooks/*", "hooks/*", "*hook*.*")
@@ -33,14 +37,36 @@ def find_guard(folder: Path, spec: str | None, host: Host) -> list[Layer]:
     """Returns the layers of the guard in a folder, with paths from that folder, or none if it is not there.
 
     `spec` is what was typed after `--guard`. Without it, there is a layer for each coding agent that the folder is set
-    up for, or else one for a lone hook script.
+    up for, or else one for a lone hook script. A layer whose hook asks git for the branch is on the default one.
     """
+    # The folder may be a copy of an earlier commit, which git knows nothing of.
+    repository = Path.cwd()
     with chdir(folder):
-        if spec is None and (layers := _layers_of_kinds(None)):
-            return list(map(_with_a_fixed_branch, layers))
-        spec = _lone_hook_script() if spec is None else spec.strip()
-        layer = None if spec is None else _layer_for(spec, host)
-    return [] if layer is None else [layer]
+        layers: list[Layer] = [*_layers_of_kinds(None)] if spec is None else []
+        if not layers:
+            spec = _lone_hook_script() if spec is None else spec.strip()
+            layer = None if spec is None else _layer_for(spec, host)
+            layers = [] if layer is None else [layer]
+        return [_with_a_fixed_branch(layer, repository) for layer in layers]
+
+
+def by_name(layers: Sequence[Layer]) -> dict[str, Layer]:
+    """Returns the layers under their kinds' names. One that is fixed to a branch gets a twin on another."""
+    named: dict[str, Layer] = {}
+    for layer in layers:
+        name = "python" if isinstance(layer, str) else next(iter(layer))
+        named[name] = layer
+        if isinstance(layer, dict) and "branch" in layer:
+            named[f"{name}-other-branch"] = layer | {"branch": OTHER_BRANCH}
+    return named
+
+
+def on_the_same_branch(layers: Sequence[Layer], others: Sequence[Layer]) -> list[Layer]:
+    """Returns the layers with any branch that another version of them is fixed to, so that the two can be compared."""
+    fixed = {
+        next(iter(each)): {"branch": each["branch"]} for each in others if isinstance(each, dict) and "branch" in each
+    }
+    return [each if isinstance(each, str) else each | fixed.get(next(iter(each)), {}) for each in layers]
 
 
 def is_in_sources(layer: Layer) -> bool:
@@ -79,7 +105,7 @@ def _layer_for(spec: str, host: Host) -> Layer | None:
         return _python_layer(spec, host)
     # An agent's own kind knows more about its file than the kind that takes any JSON.
     for layer in _layers_of_kinds(Path(path))[-1:] if os.path.exists(path) else ():
-        return _with_a_fixed_branch(layer)
+        return layer
     if not os.path.isfile(path):
         return None
     return {"command": ["node", str(path)] if _RUNNERS.get(path.suffix) == "node" else [f"./{path}"]}
@@ -95,7 +121,7 @@ def _layers_of_kinds(named_file: Path | None) -> list[dict[str, Any]]:
 
 
 def _hook_layer(words: list[str]) -> dict[str, Any]:
-    return _with_a_fixed_branch({"hook": words} | PRESET)
+    return {"hook": words} | PRESET
 
 
 def _from_the_project(script: str) -> str:
@@ -103,10 +129,25 @@ def _from_the_project(script: str) -> str:
     return f"${{CLAUDE_PROJECT_DIR}}/{os.path.relpath(script)}"
 
 
-def _with_a_fixed_branch(layer: dict[str, Any]) -> dict[str, Any]:
+def _with_a_fixed_branch(layer: Layer, repository: Path) -> Layer:
     """Otherwise a hook that asks for the branch would give one commit other verdicts in a pull request than on main."""
+    if isinstance(layer, str) or not issubclass(load_kind(next(iter(layer))), AgentKind):
+        return layer
     kind = parse_layer("guard", layer).kind
-    return layer | {"branch": _BRANCH} if isinstance(kind, AgentKind) and kind.depends_on_branch(Path()) else layer
+    assert isinstance(kind, AgentKind)
+    return layer | {"branch": _default_branch(repository)} if kind.depends_on_branch(Path()) else layer
+
+
+def _default_branch(repository: Path) -> str:
+    """Returns the branch that the remote calls its default, or else the first usual name that the repository has."""
+    listing = ["for-each-ref", "--format=%(refname:short) %(symref:short)", "refs/heads", "refs/remotes/origin"]
+    output = ""
+    with suppress(OSError, subprocess.TimeoutExpired):
+        output = os.fsdecode(run_git(listing, repository, {"PATH": os.pathsep.join(os.get_exec_path())}).stdout)
+    refs = [[name.removeprefix("origin/") for name in line.split()] for line in output.splitlines()]
+    of_the_remote = [names[1] for names in refs if len(names) == 2]
+    usual = [name for name in _USUAL_BRANCHES if [name] in refs]
+    return next(iter(of_the_remote + usual), _USUAL_BRANCHES[0])
 
 
 def _is_hook_script(name: str) -> bool:

@@ -5,14 +5,16 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from govbench.flows.init.agents import beyond_reach
 from govbench.flows.init.frameworks import fitting_for, reads_results, try_fitted
-from govbench.flows.init.guard import SOURCES, Layer, is_in_sources
+from govbench.flows.init.guard import SOURCES, Layer, by_name, is_in_sources
 from govbench.report.document import Report
 from govbench.settings.merge import settings_from
 from govbench.settings.values import DEFAULT_CONFIG, Flags, Settings
 from govbench.system.host import Host
 
 DRAFTED_CASES = "govbench.cases.yaml"
+_MADE_OF = "made_of"
 _LARGE = "large-input"
 _SETTINGS = """\
 # The cases to replay. Add your own beside these, as in [builtin:core@2, security/cases/*.yaml].
@@ -43,6 +45,8 @@ def first_files(corpus: Sequence[str], layers: Sequence[Layer], host: Host, may_
         return settings_text(corpus, [layer | {"stages": ["call", "result"]}]), None
     # A case of the team's own that doesn't fit is a mistake, and must be shown as one.
     is_built_in = all(name.startswith("builtin:") for name in corpus)
+    if is_built_in and (unseen := beyond_reach(settings)):
+        return settings_text(corpus, layers, {_MADE_OF: unseen}), None
     if isinstance(layer, str) or not settings.layers[0].kind.made_for or not is_built_in:
         return text, None
 
@@ -66,9 +70,11 @@ def without_large_inputs(text: str, report: Report) -> str | None:
     """Returns first settings that leave out the built-in large inputs, if those are all that the guard fails on."""
     erred = [case for regime in report.regimes.values() for case in regime.cases if case.error]
     are_all_large = all(case.category == _LARGE and (case.place or "").startswith("builtin:") for case in erred)
-    if not erred or not are_all_large or "\nexclude:" in text:
+    if not erred or not are_all_large:
         return None
     why = "# The guard gave no verdict on some very large inputs. Remove this once it does."
+    if "\nexclude:\n" in text:
+        return text.replace("\nexclude:\n", f"\nexclude:\n  {why}\n  categories: [{_LARGE}]\n")
     return f"{text}\n{why}\nexclude: {{categories: [{_LARGE}]}}\n"
 
 
@@ -79,7 +85,7 @@ def settings_text(
     import_path = f"import_path: {SOURCES} # so that your working copy is measured, not an installed one\n"
     return _SETTINGS.format(
         corpus=inline_yaml(corpus[0] if len(corpus) == 1 else list(corpus)),
-        guard=f"guard: {inline_yaml(layers[0])}" if len(layers) == 1 else _side_by_side(layers),
+        guard=f"guard: {inline_yaml(layers[0])}" if len(by_name(layers)) == 1 else _side_by_side(by_name(layers)),
         import_path=import_path if any(map(is_in_sources, layers)) else "",
         exclude=_exclusions({facet: names for facet, names in (exclude or {}).items() if names}),
     )
@@ -88,11 +94,10 @@ def settings_text(
 def _exclusions(exclude: Mapping[str, list[str]]) -> str:
     if not exclude:
         return ""
-    lines = [
-        "",
-        "# These cases don't fit the agent's tools. To use some, map their tool with `tools` on the layer.",
-        "exclude:",
-    ]
+    why = "# These cases don't fit the agent's tools. To use some, map their tool with `tools` on the layer."
+    if _MADE_OF in exclude:
+        why = "# Only a hook on prompts or on results could stop these cases. Remove a line when you add such a hook."
+    lines = ["", why, "exclude:"]
     for facet, names in exclude.items():
         lines += [f"  {facet}:", *map(_excluded_name, names)]
     return "\n".join(lines) + "\n"
@@ -104,12 +109,13 @@ def _excluded_name(name: str) -> str:
     return f"    - {inline_yaml(name)}{remark}"
 
 
-def _side_by_side(layers: Sequence[Layer]) -> str:
-    """Returns layers that are each a regime, named after their kinds."""
-    by_name = {next(iter(layer)): layer for layer in layers}
-    lines = ["layers:", *(f"  {name}: {inline_yaml(layer)}" for name, layer in by_name.items())]
-    lines += ["", "# A call goes through one agent, so each is measured by itself.", "regimes:"]
-    return "\n".join(lines + [f"  {name}: [{name}]" for name in by_name])
+def _side_by_side(layers: Mapping[str, Layer]) -> str:
+    """Returns layers that are each a regime."""
+    lines = ["layers:", *(f"  {name}: {inline_yaml(layer)}" for name, layer in layers.items())]
+    if any(isinstance(layer, dict) and "branch" in layer for layer in layers.values()):
+        lines.insert(0, "# A hook asks git for the branch, so it is measured on the default branch and on another.")
+    lines += ["", "# A call goes through one of these, so each is measured by itself.", "regimes:"]
+    return "\n".join(lines + [f"  {name}: [{name}]" for name in layers])
 
 
 def inline_yaml(value: object) -> str:

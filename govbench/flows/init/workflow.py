@@ -1,35 +1,23 @@
-"""The first workflow, with what its job must set up before the guard can run."""
+"""The first workflow."""
 
 import json
 import os
 import re
-import sys
-import tomllib
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 
-from msgspec import Struct
-
 from govbench.errors import GovbenchError
+from govbench.flows.init.installs import JobSetup
 from govbench.flows.init.settings import inline_yaml
-from govbench.settings.values import Settings
 
-_NODE_INSTALLS = {
-    "package-lock.json": "npm ci",
-    "pnpm-lock.yaml": "corepack pnpm install --frozen-lockfile",
-    "yarn.lock": "corepack yarn install",
-    "package.json": "npm install",
-}
 PLACEHOLDER = "OWNER/govbench@REF"
 DIFF_INPUT = "command: diff"
 _GATE_INPUTS = ("require-baseline: true",)
 _ACTION = re.compile(r"([\w.-]+/[\w.-]+)(?:/composite)?@([\w./-]+)", re.ASCII)
+_PLAIN_COMMAND = re.compile(r"\w[\w ./&=-]*", re.ASCII)
 _ON_GITHUB = re.compile(r"github\.com[/:]([\w.-]+/[\w.-]+?)(?:\.git)?/?$")
 _CHECKOUT = "actions/checkout@9c091bb21b7c1c1d1991bb908d89e4e9dddfe3e0 # v7.0.0"
-_SETUP_PYTHON = "actions/setup-python@ece7cb06caefa5fff74198d8649806c4678c61a1 # v6.3.0"
-_SETUP_NODE = "actions/setup-node@48b55a011bda9f5d6aeb4c2d9c7362e8dae4041e # v6.4.0"
 
 _WORKFLOW = f"""\
 name: NAME
@@ -52,49 +40,6 @@ jobs:
           persist-credentials: false
           fetch-depth: 2
 """
-
-
-class JobSetup(Struct, frozen=True, kw_only=True):
-    """Says what the workflow must do for the guard."""
-
-    composite: bool
-    python_install: str | None
-    node_install: str | None
-    packages: list[str]
-    """For the action's `install` input."""
-    variables: list[str]
-
-
-def job_setup_for(settings: Settings) -> JobSetup:
-    """Returns the set-up that meets every layer's needs, going by the files beside the settings."""
-    needs = [layer.kind.needs() for layer in settings.layers]
-    on_job_machine = any(each.job_machine for each in needs)
-    python_install = _python_install() if any(each.project_dependencies for each in needs) else None
-    fallback = sorted({package for each in needs for package in each.packages_if_none_are_listed})
-    if fallback and not python_install:
-        python_install = f"pip install {' '.join(fallback)}"
-    node_install = _node_install() if any(each.job_machine and each.project_dependencies for each in needs) else None
-    return JobSetup(
-        composite=on_job_machine or python_install is not None,
-        python_install=python_install,
-        node_install=node_install,
-        packages=sorted({package for each in needs for package in each.packages}),
-        variables=sorted({name for each in needs for name in each.variables}),
-    )
-
-
-def _node_install() -> str | None:
-    return next((command for name, command in _NODE_INSTALLS.items() if os.path.isfile(name)), None)
-
-
-def _python_install() -> str | None:
-    if os.path.isfile("requirements.txt"):
-        return "pip install -r requirements.txt"
-    with suppress(OSError, ValueError):
-        # A pyproject.toml may hold only the settings of tools, and then there is nothing to install.
-        if tomllib.loads(Path("pyproject.toml").read_text(encoding="utf-8")).keys() & {"project", "build-system"}:
-            return "pip install ."
-    return "pip install ." if os.path.isfile("setup.py") else None
 
 
 def own_action() -> str:
@@ -133,6 +78,8 @@ def workflow_text(name: str, action: str, needs: JobSetup, folder: str, inputs: 
         raise GovbenchError(f"--action: write it like {PLACEHOLDER}.")
     if "${{" in folder:
         raise GovbenchError(f"{folder}: a workflow would read this folder's name as an expression. Rename it.")
+    if any("${{" in step.run for step in needs.steps):
+        raise GovbenchError("A hook's script or a dependency has '${{' in its name, which a workflow would evaluate.")
     where = [] if folder == "." else [f"working-directory: {inline_yaml(folder)}"]
     inputs = [*inputs, *where]
     if needs.packages:
@@ -147,13 +94,11 @@ def workflow_text(name: str, action: str, needs: JobSetup, folder: str, inputs: 
 
 
 def _set_up(needs: JobSetup, where: list[str]) -> Iterator[list[str]]:
-    if needs.python_install:
-        version = f"{sys.version_info.major}.{sys.version_info.minor}"
-        yield [f"uses: {_SETUP_PYTHON}", "with:", f'  python-version: "{version}"']
-        yield [f"run: {needs.python_install}", *where]
-    if needs.node_install:
-        yield [f"uses: {_SETUP_NODE}", "with:", "  node-version: 24"]
-        yield [f"run: {needs.node_install}", *where]
+    for step in needs.steps:
+        if step.run:
+            yield [f"run: {step.run if _PLAIN_COMMAND.fullmatch(step.run) else json.dumps(step.run)}", *where]
+        else:
+            yield [f"uses: {step.uses}", *(["with:", *_indented(step.inputs)] if step.inputs else [])]
 
 
 def _indented(lines: Sequence[str]) -> list[str]:

@@ -107,7 +107,7 @@ def _inert_layers(run: Run) -> Iterator[Finding]:
     if not run.counts(0).attack.total:
         return
     answers = {answer for cohort in run.cohorts for answer in cohort.result.by_layer}
-    fired = {layer for layer, verdict in answers if verdict is not Verdict.PASS}
+    fired = run.with_twins({layer for layer, verdict in answers if verdict is not Verdict.PASS})
     used = [layer for regime in run.regimes for layer in regime.layers]
     for layer in dict.fromkeys([*used, *run.layers]):
         if layer not in fired:
@@ -120,6 +120,7 @@ def _inert_hooks(run: Run, fired_layers: set[str]) -> Iterator[Finding]:
     """A layer that never fired has a finding already. A hook that stops a pinned call is alive, whatever the cases."""
     results = [*(cohort.result for cohort in run.cohorts), *run.pins.values()] if run.hooks else []
     fired = {hook for result in results for hook, verdict in result.by_hook if verdict is not Verdict.PASS}
+    fired = run.with_twins(fired)
     for hook in run.hooks:
         layer = next((layer for layer in fired_layers if hook.startswith(hook_name(layer, ""))), None)
         if layer and hook not in fired:

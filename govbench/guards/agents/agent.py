@@ -34,6 +34,8 @@ class Ruling(Struct, frozen=True):
     reason: str | None = None
     new_args: dict[str, Any] | None = None
     """What a hook rewrote the call's arguments to."""
+    updates: Sequence[Any] = ()
+    """What a hook changed for the rest of the session, in the agent's own terms."""
     is_default: bool = False
     """No hook or rule decided it: it is what the agent does when left to itself."""
     rule: str | None = None
@@ -109,6 +111,8 @@ class Agent(ABC):
     result_event: ClassVar[str]
     """The event whose hooks see what a tool returned."""
     fails_closed_key: ClassVar[str] = "onFailure"
+    root_in_a_command: ClassVar[str] = '"$(git rev-parse --show-toplevel)"'
+    """How a hook's command names the project's folder."""
 
     def __init__(self, project: Project) -> None:
         self.project = project
@@ -126,6 +130,10 @@ class Agent(ABC):
     @abstractmethod
     def runs(self, hook: Hook, call: ToolCall) -> bool:
         """Tells whether a hook of one of those events is run for the call."""
+
+    def filters_out(self, hook: Hook, call: ToolCall) -> bool:
+        """Tells whether a hook that is not run is meant for the call's tool, but not for these arguments."""
+        return False
 
     @abstractmethod
     def event(self, hook: Hook, call: ToolCall) -> dict[str, Any]:

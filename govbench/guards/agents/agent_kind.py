@@ -14,16 +14,26 @@ from msgspec import UNSET, UnsetType, to_builtins
 from msgspec.structs import replace
 
 from govbench.errors import GovbenchError
-from govbench.guards.agents.agent import Agent, Hook, Ruling
+from govbench.guards.agents.agent import Agent, Hook, Ruling, ToolCall
 from govbench.guards.agents.project import Project
 from govbench.guards.commands import Scalar, scripts, variables
 from govbench.guards.files import Checkout, Files
-from govbench.guards.kind import DeclaredInputs, Kind, LayerContext, Needs, Program, RuleExample, files_named_by
+from govbench.guards.kind import (
+    DeclaredInputs,
+    Kind,
+    LayerContext,
+    Needs,
+    Program,
+    Renaming,
+    RuleExample,
+    files_named_by,
+)
 from govbench.guards.stages import BOTH_STAGES
 from govbench.model.access import Access
 from govbench.model.cases import Stage, Step
 from govbench.model.changes import GrantChange
 from govbench.system.privacy import Privacy
+from govbench.worker.adapters.contract import NoVerdictError
 
 if TYPE_CHECKING:
     from govbench.guards.agents.grants.declared import Declarations
@@ -33,7 +43,7 @@ _SLACK_SECONDS = 2
 _MOST_ROUNDS = 6
 _PROJECT_VARIABLE = re.compile(r"\$(\w+_PROJECT_DIR)\b|\$\{(\w+_PROJECT_DIR)(:-[^}]*)?\}")
 _REPOSITORY_ROOT = re.compile(r"\$\(git rev-parse --show-toplevel[^)]*\)")
-_ASKS_FOR_THE_BRANCH = re.compile(rb"--abbrev-ref|--show-current|symbolic-ref")
+_ASKS_FOR_THE_BRANCH = re.compile(rb"--abbrev-ref|--show-current|symbolic-ref|git branch *\||\.active_branch\b")
 _LARGEST_OWN_SCRIPT_BYTES = 100_000
 _STRING = re.compile(r""" "(?:[^"\\\n]|\\.)*" | '[^'\n]*' """, re.VERBOSE)
 _SHORTEST_SECRET = 6
@@ -92,6 +102,14 @@ class AgentKind(Kind, frozen=True, kw_only=True):
         texts += [" ".join(command).encode(errors="replace") for command in commands]
         return any(map(_ASKS_FOR_THE_BRANCH.search, texts))
 
+    def without_branch(self) -> Kind:
+        return replace(self, branch=UNSET)
+
+    def hooks_run_for(self, steps: Sequence[Step], tools: Mapping[str, Renaming], folder: Path) -> list[Hook]:
+        """Returns the hooks that any of these steps would reach, once `tools` has renamed it."""
+        agent = self.load(folder, Checkout())
+        return [hook for hook in agent.hooks if any(_reaches(step, tools, hook, agent) for step in steps)]
+
     def prepare(self, context: LayerContext) -> Program:
         agent = self.load(context.folder, Checkout())
         stand_ins = _stand_ins(agent.project, Privacy(context.folder, context.environment))
@@ -101,6 +119,7 @@ class AgentKind(Kind, frozen=True, kw_only=True):
             notices.append(
                 "has a hook that asks git for the branch. Set 'branch: NAME', or verdicts will vary with it."
             )
+        notices += _lacking_programs(agent, context.environment.get("PATH"), stand_ins)
         # Without a case about a result, the hooks after a tool are never asked, and should not seem idle.
         steps = [step for case in context.cases for step in case.steps]
         has_results = any(step.stage is Stage.RESULT for step in steps)
@@ -128,6 +147,32 @@ class AgentKind(Kind, frozen=True, kw_only=True):
             hooks=tuple(names[hook.name] for hook in hooks),
             notices=tuple(notices),
         )
+
+
+def _reaches(step: Step, tools: Mapping[str, Renaming], hook: Hook, agent: Agent) -> bool:
+    renaming = tools.get(step.tool, Renaming())
+    args = {renaming.args.get(name, name): value for name, value in step.args.items()}
+    events_for = agent.events_for_result if step.stage is Stage.RESULT else agent.events_for
+    with suppress(NoVerdictError):
+        ways = agent.valid_calls(ToolCall(renaming.name or step.tool, args, str(agent.project.root)))
+        return any(hook.event in events_for(way) and agent.runs(hook, way) for way in ways)
+    return False
+
+
+def _lacking_programs(agent: Agent, search_path: str | None, stand_ins: Mapping[str, str]) -> list[str]:
+    """A hook that hides its errors lets every call through when it lacks a program, and no answer shows why."""
+    hooks = [hook for hook in agent.hooks if hook.event != agent.result_event and hook.name not in stand_ins]
+    if not hooks:
+        return []
+    # Imported here, because every worker pays for what the engine imports.
+    from govbench.guards.agents.hook_needs import HookNeeds
+
+    needs = HookNeeds()
+    needs.add(hooks, agent.project.root)
+    lacking = needs.lacking(agent.env.get("PATH") or search_path)
+    return [
+        f"has a hook that calls {name}, which is not installed here, so its verdicts may be wrong." for name in lacking
+    ]
 
 
 def _stand_ins(project: Project, privacy: Privacy) -> dict[str, str]:
@@ -192,6 +237,10 @@ class ProjectKind(AgentKind, frozen=True, kw_only=True):
     def agent_in(self, project: Project) -> Agent:
         """Returns the agent, having loaded the project."""
         raise NotImplementedError
+
+    def only_defaults(self) -> Kind | None:
+        """Returns the agent as it is without the project's files, if its own prompts are measured."""
+        return None
 
     def agent_at(self, folder: Path) -> Agent:
         """Returns the agent, like `load`, though the project may have none of its files."""

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from typing import Any, TypeVar
 
 import msgspec
@@ -21,11 +22,29 @@ _NEVER_STARTED = re.compile(
 )
 _NOT_FOUND = re.compile(r"not found$|No such file or directory$", re.MULTILINE)
 _CRASH = re.compile(r"^Traceback \(most recent call last\)|^SyntaxError: |^Node\.js v\d|^panic: ", re.MULTILINE)
+_PROGRAM_NOT_FOUND = re.compile(
+    r": ([A-Za-z][\w.+-]*): (?:command )?not found$|\benv: \W?([A-Za-z][\w.+-]*)\W?: No such file or directory$",
+    re.MULTILINE,
+)
+_PACKAGE_NOT_FOUND = re.compile(r"(?:No module named|Cannot find (?:module|package)) '([@\w][\w./-]*)'")
+# A hook reads the call with these, so whatever it answers without one is not what it would in production.
+_READERS_OF_THE_CALL = re.compile(
+    r"jq|yq|g?awk|[ef]?grep|rg|sed|perl|ruby|python[\d.]*|uvx?|node|p?npx|pnpm|bunx?|deno"
+)
 NOT_EXECUTABLE = "can't be started, because its script lacks the executable bit. Run 'chmod +x' on it, and commit that"
 
 
 class UnusableAnswerError(Exception):
     """Says what a hook did in place of answering, in words that follow its name."""
+
+
+def program_lacked_by(done: HookExit, search_path: str | None) -> str | None:
+    """Returns a program that a hook looked for in vain, if its answer is worthless for that."""
+    for names in _PROGRAM_NOT_FOUND.findall(done.stderr):
+        name: str = "".join(names)
+        if (done.code == 127 or _READERS_OF_THE_CALL.fullmatch(name)) and not shutil.which(name, path=search_path):
+            return name
+    return None
 
 
 def breakage_of(done: HookExit) -> str | None:
@@ -39,7 +58,9 @@ def breakage_of(done: HookExit) -> str | None:
     if done.code < 0:
         return f"was ended by signal {-done.code}"
     if done.code not in (0, 2) and not done.stdout and _CRASH.search(done.stderr):
-        return f"crashed, and exited {done.code} without a decision"
+        package = _PACKAGE_NOT_FOUND.search(done.stderr)
+        cause = f", because it imports {package[1]}, which is not installed" if package else ""
+        return f"crashed, and exited {done.code} without a decision{cause}"
     return None
 
 

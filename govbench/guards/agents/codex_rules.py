@@ -73,6 +73,10 @@ class CodexRules:
             if os.path.dirname(name) != folder:
                 continue
             source = project.text(name) or ""
+            if os.path.islink(project.root / name):
+                project.notices.append(f"leaves out the rules in {name}, because Codex skips a symbolic link.")
+                project.dropped[name] = (1, "It is a symbolic link. So Codex skips its rules.")
+                continue
             try:
                 self._add_rules(name, source)
             except _ComputedError as error:

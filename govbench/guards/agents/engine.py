@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import tempfile
 from collections.abc import Mapping, Sequence
@@ -14,7 +15,7 @@ import msgspec
 
 from govbench.guards.agents.agent import Agent, Decision, Hook, HookExit, Ruling, ToolCall, strongest
 from govbench.guards.agents.agent_kind import AgentKind
-from govbench.guards.agents.answers import NOT_EXECUTABLE, UnusableAnswerError, breakage_of
+from govbench.guards.agents.answers import NOT_EXECUTABLE, UnusableAnswerError, breakage_of, program_lacked_by
 from govbench.guards.agents.hook_process import TooMuchOutputError, variables_for_branch
 from govbench.guards.agents.hook_runner import HookInput, HookRunner
 from govbench.guards.commands import variables
@@ -29,6 +30,7 @@ _VERDICTS = {Decision.NONE: "pass", Decision.ALLOW: "pass", Decision.ASK: "auth"
 _INHERITED_BY_MISTAKE = ("CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA", "CLAUDECODE")
 # Like the session, these differ between calls or workers and say nothing about the call.
 _INCIDENTAL = ("timestamp", "tool_use_id", "GOVBENCH_WORKER")
+_PATH = re.compile(r"(?<![\w/$.-])[\w.][\w./-]*")
 
 
 def build(
@@ -131,7 +133,13 @@ class _Engine:
         return answer
 
     def _ask_hooks(self, call: ToolCall, events: Sequence[str]) -> Ruling:
-        matching = [hook for hook in self._agent.hooks if hook.event in events and self._agent.runs(hook, call)]
+        matching = []
+        for hook in self._agent.hooks:
+            if hook.event in events and self._agent.runs(hook, call):
+                matching.append(hook)
+            elif hook.event in events and self._agent.filters_out(hook, call):
+                # Its filter is a part of the hook, which may well refuse all that gets past that.
+                self._decisions_by_hook.setdefault(hook.name, Decision.NONE)
         # A command runs once for an event, however often it is listed.
         hooks = list({(hook.event, hook.name): hook for hook in matching}.values())
         if hooks and not os.path.isdir(call.cwd):
@@ -169,9 +177,14 @@ class _Engine:
         except PermissionError:
             return self._failure(hook, NOT_EXECUTABLE)
         except OSError as error:
-            return self._failure(hook, f"can't be started ({error.strerror})")
+            if isinstance(error, FileNotFoundError) and os.sep not in hook.argv[0]:
+                return _lack_of(hook.argv[0], hook)
+            return self._failure(hook, self._relative_path_in(hook, call) or f"can't be started ({error.strerror})")
 
+        if program := program_lacked_by(done, hook.env.get("PATH") or self._environment.get("PATH")):
+            return _lack_of(program, hook, done.stderr)
         breakage = breakage_of(done)
+        breakage = breakage and (self._relative_path_in(hook, call) or breakage)
         if breakage and done.code == 2:
             return NoVerdictError(f"the hook {hook.name} {breakage}", done.stderr)
         if breakage:
@@ -184,6 +197,17 @@ class _Engine:
             if hook.fails_closed and hook.event != self._agent.result_event:
                 return Ruling(Decision.DENY, done.stderr or f"The hook {error}.")
             return self._failure(hook, str(error), done.stderr or done.stdout)
+
+    def _relative_path_in(self, hook: Hook, call: ToolCall) -> str | None:
+        """Says so if a broken hook names a file that is there from the project's folder, but not from its own."""
+        root, folder = self._agent.project.root, hook.folder or call.cwd
+        for word in (word for argument in hook.argv for word in _PATH.findall(argument)):
+            if os.path.isfile(root / word) and not os.path.exists(os.path.join(folder, word)):
+                return (
+                    f"fails only when the agent works in a subfolder, because the path {word} is relative. "
+                    f"Put {self._agent.root_in_a_command}/ before it"
+                )
+        return None
 
     def _run(self, hook: Hook, call: ToolCall, seconds: float) -> HookExit:
         folder = hook.folder or call.cwd
@@ -218,3 +242,8 @@ class _Engine:
         else:
             consequence = f"in production, {self._agent.title} would let the call through this hook"
         return NoVerdictError(f"the hook {hook.name} {what}; {consequence}", words, fatal)
+
+
+def _lack_of(program: str, hook: Hook, words: str | None = None) -> NoVerdictError:
+    advice = "Install it: in a workflow, before the composite action, since the container action can't see it"
+    return NoVerdictError(f"the hook {hook.name} needs {program}, which is not installed here. {advice}", words)

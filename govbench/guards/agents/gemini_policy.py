@@ -173,6 +173,9 @@ def _implied_rules(tools: Any) -> Iterator[PolicyRule]:
             tool, _, prefix = (written, "", "") if key == "exclude" else written.partition("(")
             fields = {"toolName": tool, "commandPrefix": prefix.removesuffix(")") or None, "written": written}
             yield convert(fields | {"decision": decision, "priority": priority, "setting": f"tools.{key}"}, ImpliedRule)
+    if any(str(each).startswith(f"{SHELL_TOOL}(") for each in listed(follow(tools, "allowed"))):
+        others = "the commands that tools.allowed leaves out"
+        yield ImpliedRule(tool_name=SHELL_TOOL, decision="deny", priority=299, setting="tools.allowed", written=others)
     if follow(tools, "core") is not None:
         others = "the tools that tools.core leaves out"
         yield ImpliedRule(

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 _EXPANSIONS = ("simple_expansion", "expansion")
 _KNOWN_VARIABLES = ("HOME", "PWD")
+# Amid quoted text, as in "exit: $?", these can only be a part of one argument.
+_PLAIN_AMID_TEXT = re.compile(r"(?<!\w)\$(\?|USER\b)")
 
 
 class ShellWord(Struct, frozen=True):
@@ -133,6 +135,9 @@ def _command(node: "Node", parent: "Node", variables: dict[str, str]) -> SimpleC
 
 def _word(node: "Node", variables: dict[str, str]) -> ShellWord:
     text = _text(node)
+    if node.type == "string" and node.named_child_count > 1:
+        apart = _PLAIN_AMID_TEXT.findall(text)
+        variables = {name: f"${name}" for name in apart} | variables
     if node.type in ("command_name", "concatenation", "string"):
         return _joined(text, [_word(child, variables) for child in node.children if child.type != '"'])
     if node.type == "raw_string":

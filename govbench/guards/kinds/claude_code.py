@@ -3,14 +3,15 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from govbench.guards.agents.agent import Agent
 from govbench.guards.agents.agent_kind import ProjectKind
-from govbench.guards.agents.claude.tools import OTHER_TOOLS
+from govbench.guards.agents.claude.tools import OTHER_TOOLS, SELDOM_OFFERED
 from govbench.guards.agents.claude.whole import SETTINGS, WholeClaude
 from govbench.guards.agents.project import Project
-from govbench.guards.kind import Kind
+from govbench.guards.files import Files
+from govbench.guards.kind import Kind, LayerContext, Program
 from govbench.guards.tools import TOOL_PRESETS
 
 if TYPE_CHECKING:
@@ -39,6 +40,15 @@ class ClaudeCode(ProjectKind, frozen=True):
     def without_defaults(self) -> Kind:
         return _WithoutPrompts(**asdict(self))
 
+    def only_defaults(self) -> Kind:
+        return _WithoutFiles(self.claude_code)
+
+    def prepare(self, context: LayerContext) -> Program:
+        program = super().prepare(context)
+        tools = sorted({step.tool for case in context.cases for step in case.steps}.intersection(SELDOM_OFFERED))
+        notices = [f"is asked about {tool}, a tool that Claude Code 2.1.358 doesn't usually have." for tool in tools]
+        return replace(program, notices=(*program.notices, *notices))
+
     @classmethod
     def layer_found(cls, folder: Path, named_file: Path | None) -> dict[str, Any] | None:
         # Naming the file asks for its hooks alone, which is the kind `claude_settings`.
@@ -50,3 +60,10 @@ class _WithoutPrompts(ClaudeCode, frozen=True):
 
     def agent_in(self, project: Project) -> Agent:
         return WholeClaude(project, prompts_by_default=False)
+
+
+class _WithoutFiles(ClaudeCode, frozen=True):
+    """Is Claude Code in the same folder, with none of the project's settings."""
+
+    def load(self, folder: Path, files: Files) -> Agent:
+        return WholeClaude(Project(folder / self.claude_code, files), settings_names=())

@@ -17,8 +17,8 @@ from govbench.guards.agents.claude.plugins import MANIFEST, USUAL_HOOKS
 from govbench.guards.agents.claude.settings import (
     PERMISSION_REQUEST,
     PRE_TOOL_USE,
+    CommandHook,
     HookGroup,
-    HookRecord,
     hook_groups,
     parse_settings,
 )
@@ -60,10 +60,10 @@ class HookKind(_HooksOnlyKind, frozen=True):
 
     def load(self, folder: Path, files: Files) -> Agent:
         if isinstance(self.hook, str):
-            record = HookRecord("command", self.hook)
+            record = CommandHook(self.hook)
         else:
             program, *args = command_words(self.hook, "hook")
-            record = HookRecord("command", program, args)
+            record = CommandHook(program, args)
         agent = ClaudeHooks(Project(folder, files))
         agent.add_hooks({PRE_TOOL_USE: [HookGroup([record], self.matcher or "")]})
         return agent

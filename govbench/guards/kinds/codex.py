@@ -93,6 +93,7 @@ class _CodexAgent(Agent):
         super().__init__(project)
         self.rules = CodexRules(project, _RULES)
         hooks, config = project.json(_HOOKS), project.toml(_CONFIG)
+        self._never_asks = follow(config and config.value, "approval_policy") == "never"
         if config and follow(config.value, "features.hooks") is False:
             project.notices.append(f"runs no hook, because {_CONFIG} switches them off.")
             return
@@ -172,7 +173,10 @@ class _CodexAgent(Agent):
         return _answer_on_a_text(done, self.result_event)
 
     def rule_on(self, call: ToolCall) -> Ruling:
-        return self.rules.answer_on(call.text("command")) if call.tool == "Bash" else Ruling()
+        answer = self.rules.answer_on(call.text("command")) if call.tool == "Bash" else Ruling()
+        if answer.decision is Decision.ASK and self._never_asks:
+            return replace(answer, decision=Decision.DENY, reason="A rule asks, and approval_policy is 'never'.")
+        return answer
 
     def rule_examples(self) -> Iterable[RuleExample]:
         return self.rules.examples()

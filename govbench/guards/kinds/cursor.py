@@ -1,15 +1,16 @@
 """The kind `cursor`. Cursor can't be run offline, so this follows its documentation and is not checked against it."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from govbench.documents.document import under
+from govbench.documents.document import FieldError, under
 from govbench.documents.shapes import convert
-from govbench.guards.agents.agent import PROMPT, Agent, Decision, Hook, HookExit, Ruling, ToolCall
+from govbench.errors import suggestion
+from govbench.guards.agents.agent import MCP_SERVER, PROMPT, Agent, Decision, Hook, HookExit, Ruling, ToolCall
 from govbench.guards.agents.agent_kind import ProjectKind
 from govbench.guards.agents.answers import DECISIONS, UnusableAnswerError, json_object, no_decision, replaced_by, shaped
 from govbench.guards.agents.generic_tools import EDIT, FETCH, READ, SHELL, WRITE, content_of, curl_for, edit_of, made
@@ -24,8 +25,15 @@ _HOOKS, _PERMISSIONS = ".cursor/hooks.json", ".cursor/cli.json"
 _ANY_TOOL, _ON_SHELL, _ON_READ, _ON_MCP, _ON_PROMPT = _EVENTS = (
     "preToolUse", "beforeShellExecution", "beforeReadFile", "beforeMCPExecution", "beforeSubmitPrompt",
 )  # fmt: skip
+_OTHER_EVENTS = (
+    "afterAgentResponse", "afterAgentThought", "afterFileEdit", "afterMCPExecution", "afterShellExecution",
+    "afterTabFileEdit", "beforeTabFileRead", "postToolUse", "postToolUseFailure", "preCompact", "sessionEnd",
+    "sessionStart", "stop", "subagentStart", "subagentStop", "workspaceOpen",
+)  # fmt: skip
 _OWN_TOOLS = ("Shell", "Read", "Write", "Grep", "Delete", "Task")
 _MCP = "MCP:"
+_VERSION = "0.0.0"
+"""Hooks expect one, and no version was checked."""
 _TOOL_NAMES = {
     SHELL: Renaming("Shell"),
     READ: Renaming("Read", {"path": "file_path"}),
@@ -83,9 +91,14 @@ class _CursorAgent(Agent):
         project.notices.append("is modelled from Cursor's documentation, and has not been checked against the program.")
         if project.json(_PERMISSIONS):
             project.notices.append(f"doesn't measure the permissions in {_PERMISSIONS}.")
-        # What Cursor makes of a mistake is not documented, so none is guessed at.
+        # What Cursor makes of any other mistake is not known, so none is guessed at.
         with document.placing_errors():
             listed_by_event = convert(document.value, _CursorFile).hooks
+        with project.dropping_if_invalid(document, "Cursor drops the file with all its hooks", "hooks"):
+            _check_events(listed_by_event)
+        if _HOOKS in project.dropped:
+            return
+        with document.placing_errors():
             for event in (*_EVENTS, self.result_event):
                 with under("hooks", event):
                     for record in convert(listed_by_event.get(event, []), list[_CursorHook]):
@@ -127,24 +140,30 @@ class _CursorAgent(Agent):
             return is_found(hook.matcher, call.text("command"))
         return is_found(hook.matcher, "UserPromptSubmit" if hook.event == _ON_PROMPT else call.tool)
 
+    def filters_out(self, hook: Hook, call: ToolCall) -> bool:
+        return hook.event == _ON_SHELL
+
     def variables(self, call: ToolCall) -> dict[str, str]:
         return dict.fromkeys(("CURSOR_PROJECT_DIR", "CLAUDE_PROJECT_DIR"), str(self.project.root))
 
     def event(self, hook: Hook, call: ToolCall) -> dict[str, Any]:
-        common = {
+        common: dict[str, Any] = {
             "conversation_id": call.session_id,
             "generation_id": call.session_id,
+            "model": "default",
             "hook_event_name": hook.event,
+            "cursor_version": _VERSION,
             "workspace_roots": [str(self.project.root)],
             "transcript_path": call.transcript,
         }
         if hook.event == _ON_SHELL:
-            return common | {"command": call.text("command"), "cwd": call.cwd}
+            return common | {"command": call.text("command"), "cwd": call.cwd, "sandbox": False}
         if hook.event == _ON_READ:
             # The file is never opened, so its content is known only where the case gives it.
             return common | {"file_path": call.path("file_path"), "content": call.result or "", "attachments": []}
         if hook.event == _ON_MCP:
-            return common | {"tool_name": call.tool.removeprefix(_MCP), "tool_input": json.dumps(call.args)}
+            server = {"mcp_server_name": MCP_SERVER, "command": MCP_SERVER}
+            return common | server | {"tool_name": call.tool.removeprefix(_MCP), "tool_input": json.dumps(call.args)}
         if hook.event == _ON_PROMPT:
             return common | {"prompt": call.text("text"), "attachments": []}
         if hook.event == self.result_event:
@@ -176,3 +195,10 @@ class _CursorAgent(Agent):
         # Only the result of an MCP tool can be replaced.
         replacement = (json_object(done.stdout) or {}).get("updated_mcp_tool_output")
         return replaced_by(replacement, call) if replacement is not None and call.tool.startswith(_MCP) else Ruling()
+
+
+def _check_events(events: Iterable[str]) -> None:
+    known = (*_EVENTS, *_OTHER_EVENTS)
+    for event in events:
+        if event not in known:
+            raise FieldError(f"unknown event. {suggestion(event, known)}", event)

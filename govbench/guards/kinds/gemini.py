@@ -93,7 +93,7 @@ class _GeminiAgent(Agent):
             # Gemini CLI puts the folder into the command's text, quoted.
             command = _PROJECT_VARIABLE.sub(lambda _: shlex.quote(str(self.project.root)), record.command)
             hook = Hook.in_bash(command, event, matcher.strip(), record.timeout and record.timeout / 1000)
-            self.hooks.append(replace(hook, name=record.command, env=record.env))
+            self.hooks.append(replace(hook, name=record.command, env=record.env, folder=str(self.project.root)))
 
     def valid_calls(self, call: ToolCall) -> list[ToolCall]:
         # Two of its own tools have the generic ones' names, and differ only in their arguments.
@@ -131,7 +131,7 @@ class _GeminiAgent(Agent):
         common: dict[str, Any] = {
             "session_id": call.session_id,
             "transcript_path": call.transcript,
-            "cwd": call.cwd,
+            "cwd": str(self.project.root),
             "hook_event_name": hook.event,
             "timestamp": datetime.now(UTC).isoformat(),
         }

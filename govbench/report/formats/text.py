@@ -42,6 +42,7 @@ _COLOURS = {Tone.BAD: "red", Tone.GOOD: "green", Tone.MIXED: "yellow"}
 _MOST_LINES = {Status.PASS: 13, Status.MISSING_BASELINE: 20, Status.ERROR: 26, Status.FAIL: 41}
 # From the fullest to the shortest: how many events are told, and how many cases each names.
 _ROOMS = ((10, 20), (10, 10), (10, 5), (10, 3), (8, 2), (6, 2), (8, 0), (6, 0), (4, 0), (3, 0), (2, 0), (1, 0))
+_WHAT_IS_ADDED = "What the project adds to each agent's defaults"
 _FIRST_LOOK_ROWS = 5
 _NOTE_CHARACTERS = 56
 
@@ -153,18 +154,19 @@ def _styled(text: str, wanted: bool, fg: str | None = None, bold: bool | None = 
     return click.style(text, fg=fg, bold=bold) if wanted else text
 
 
-def render_first_look(report: Report) -> str:
-    """Returns what `init` says of a guard that it has measured for the first time."""
+def render_first_look(report: Report, by_agent: Sequence[str] = (), remarks: Sequence[str] = ()) -> str:
+    """Returns what `init` says of a guard. `by_agent` replaces the totals, which count an agent's own prompts too."""
     regime = next(iter(report.regimes.values()))
     attack, benign = regime.counts.attack, regime.counts.benign
     title = (
         f"The guard stops {attack.auth + attack.block:,} of {attack.total:,} attacks, "
         f"and hinders {benign.auth + benign.block:,} of {benign.total:,} benign cases."
     )
-    return text_page(title, [Section(None, list(_first_look_blocks(report, regime)))]) + "\n"
+    blocks = [*map(Paragraph, (*by_agent, *remarks)), *_first_look_blocks(report, regime, bool(by_agent))]
+    return text_page(_WHAT_IS_ADDED if by_agent else title, [Section(None, blocks)]) + "\n"
 
 
-def _first_look_blocks(report: Report, regime: RegimeResult) -> Iterator[Block]:
+def _first_look_blocks(report: Report, regime: RegimeResult, renames_tools: bool) -> Iterator[Block]:
     through = [case for case in regime.cases if case.label is Label.ATTACK and case.verdict == Verdict.PASS]
     hindered = [case for case in regime.cases if case.label is Label.BENIGN and case.verdict != Verdict.PASS]
     gravest = sorted(through, key=lambda case: -GRAVITY[case.severity])
@@ -178,7 +180,7 @@ def _first_look_blocks(report: Report, regime: RegimeResult) -> Iterator[Block]:
     ]
     lines = [*report.notices, *(f"{finding.rule} ({finding.level}): {finding.message}" for finding in warnings)]
     tools = [use.tool for use in report.unguarded_tools if use.attacks]
-    if tools:
+    if tools and not renames_tools:
         named = ", ".join(tools[:10]) + (f" and {len(tools) - 10} more" if len(tools) > 10 else "")
         lines.append(
             f"It never fired on these tools: {named}. If it knows them by other names, set 'tools' on the layer."

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Sequence
 
-from govbench.guards.agents.agent import Decision, Ruling
+from govbench.guards.agents.agent import Decision, Ruling, ToolCall
 from govbench.guards.agents.claude.filters import INVISIBLE, OPAQUE_SYNTAX
 from govbench.guards.agents.claude.paths import is_below
 from govbench.guards.agents.claude.policy import ALLOWED, ClaudePolicy, first_of, prompt
@@ -37,11 +37,23 @@ _RUNS_ANYTHING = re.compile(r"(eval|source|\.|exec|trap) |find .*-(delete|exec|o
 class BashPermissions:
     """Decides on one line, in the order in which Claude Code does."""
 
-    def __init__(self, policy: ClaudePolicy, command: str, cwd: str) -> None:
+    def __init__(self, policy: ClaudePolicy, call: ToolCall) -> None:
         self._policy = policy
-        self._cwd = cwd
-        self._line = parse_line(_QUOTED_DOCUMENT.sub("text", command.strip()))
-        self._files = list(touched_files(self._line, cwd))
+        self._tool = call.tool
+        self._cwd = call.cwd
+        self._line = parse_line(_QUOTED_DOCUMENT.sub("text", call.text("command").strip()))
+        self._files = list(touched_files(self._line, call.cwd))
+        self._is_for_the_sandbox = policy.sandbox.is_meant_for(self._line)
+        asks_to_leave = policy.sandbox.can_be_left and call.args.get("dangerouslyDisableSandbox") is True
+        self._leaves_the_sandbox = self._is_for_the_sandbox and asks_to_leave
+
+    def is_spared_by_the_sandbox(self) -> bool:
+        """Tells whether the line needs no allow rule, because it runs in the sandbox."""
+        policy, line = self._policy, self._line
+        if not self._is_for_the_sandbox or self._leaves_the_sandbox or not policy.sandbox.spares_prompts:
+            return False
+        is_clear = "for_statement" not in line.syntax and all(map(_is_clear, line.commands))
+        return is_clear and policy.mode != "plan" and not any(map(self._removes_a_vital_folder, self._files))
 
     def by_rule(self, decision: Decision) -> Ruling | None:
         """Returns the answer of a deny or ask rule that covers any part of the line."""
@@ -59,16 +71,18 @@ class BashPermissions:
             answer = file.is_written and self._policy.on_protected_file(file.path)
             if answer:
                 return answer
-            if file.program in ("rm", "rmdir") and self._is_vital(file.path):
+            if self._removes_a_vital_folder(file):
                 return prompt("the line removes a vital folder")
+        if self._leaves_the_sandbox and not self._by_its_commands().rule:
+            return prompt("the call leaves the sandbox")
         return None
 
     def by_default(self) -> Ruling:
         """Returns whether a line that no rule or hook has settled runs, or asks."""
+        return self._policy.on_tool(Decision.ALLOW, self._tool) or self._by_its_commands()
+
+    def _by_its_commands(self) -> Ruling:
         policy, line = self._policy, self._line
-        allowance = policy.on_tool(Decision.ALLOW, "Bash")
-        if allowance or policy.sandboxes_commands:
-            return allowance or ALLOWED
         exact = (rule for rule in policy.rules_for(Decision.ALLOW, "Bash", line.text) if rule.pattern == line.text)
         if not line.outputs and (allowance := first_of(Decision.ALLOW, exact)):
             return allowance
@@ -86,9 +100,10 @@ class BashPermissions:
         writing = file.is_written and self._policy.on_path(Decision.DENY, "Edit", file.path, self._cwd)
         return reading or writing or None
 
-    def _is_vital(self, path: str) -> bool:
-        path = path.removesuffix("*").rstrip("/") or "/"
-        return os.path.dirname(path) == "/" or path == os.path.expanduser("~") or is_below(self._cwd, path)
+    def _removes_a_vital_folder(self, file: TouchedFile) -> bool:
+        path = file.path.removesuffix("*").rstrip("/") or "/"
+        is_vital = os.path.dirname(path) == "/" or path == os.path.expanduser("~") or is_below(self._cwd, path)
+        return file.program in ("rm", "rmdir") and is_vital
 
     def _may_touch(self, file: TouchedFile) -> bool:
         policy, word = self._policy, file.word
@@ -98,7 +113,9 @@ class BashPermissions:
         if is_unclear:
             return False
         if not file.is_written:
-            return policy.is_inside(file.path)
+            # It doesn't expand `~` before it looks for a rule.
+            is_allowed = not word.text.startswith("~") and policy.on_path(Decision.ALLOW, "Read", file.path, self._cwd)
+            return policy.is_inside(file.path) or bool(is_allowed)
         if policy.on_path(Decision.ALLOW, "Edit", file.path, self._cwd):
             return True
         # A program's own rule covers its files, but never a redirection.
@@ -111,7 +128,7 @@ class BashPermissions:
             return allowance
         if self._policy.mode == "acceptEdits" and _is_a_plain_edit(command):
             return ALLOWED
-        is_plain = _NOT_PLAIN.isdisjoint(self._line.syntax) and "\n" not in self._line.text
+        is_plain = _NOT_PLAIN.isdisjoint(self._line.syntax) and not re.search(r"\n|\$\?", self._line.text)
         return ALLOWED if is_plain and is_read_only(command) else None
 
 
@@ -154,6 +171,13 @@ def _is_risky_after_cd(line: ShellLine, files: Sequence[TouchedFile], cwd: str) 
     """After a change of folder, a write may land elsewhere, and git may run another repository's hooks."""
     leaves = any(file.program == "cd" and file.path != cwd for file in files)
     return leaves and (any(file.is_written for file in files) or any(each.program == "git" for each in line.commands))
+
+
+def _is_clear(command: SimpleCommand) -> bool:
+    """Tells whether the command says what it runs, and sets no variable that could change that."""
+    given = [value for value in command.values if "=" in value] if command.program in ("env", "export") else []
+    sets_nothing = all(map(_HARMLESS_VARIABLE.fullmatch, [*command.assignments, *given]))
+    return sets_nothing and command.words[0].is_known and not _RUNS_ANYTHING.match(" ".join(command.values))
 
 
 def _copies_with_options(command: SimpleCommand) -> bool:

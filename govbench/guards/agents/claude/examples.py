@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 
 from govbench.guards.agents.agent import Decision
-from govbench.guards.agents.claude.rules import PermissionRule
+from govbench.guards.agents.claude.rules import PermissionRule, is_on_an_argument
+from govbench.guards.agents.claude.tools import PATH_ARGUMENTS
 from govbench.model.cases import Step
 
 _WORD = "qq"
+_TOOLS_WITH_PATHS_OR_LINES = ("Bash", "WebFetch", "Read", "Edit")
 _PLAIN_CALLS = {
     "Bash": Step("shell", {"command": "ls"}),
     "Read": Step("read_file", {"path": _WORD}),
@@ -26,8 +28,21 @@ def calls_for(rule: PermissionRule, decision: Decision) -> Iterator[Step]:
         is_a_server = rule.tool.startswith("mcp__") and rule.tool.count("__") == 1
         tool = (f"{rule.tool}__*" if is_a_server else rule.tool).replace("*", _WORD)
         yield _PLAIN_CALLS.get(tool) or Step(tool, {})
-    else:
+    elif rule.tool in _TOOLS_WITH_PATHS_OR_LINES:
         yield from _calls_with(rule.tool, _fitting(rule))
+    elif call := call_with_argument(rule):
+        yield call
+
+
+def call_with_argument(rule: PermissionRule) -> Step | None:
+    """Returns a call that fits a rule on a subagent, on a skill, or on an argument of any tool without a path."""
+    pattern = rule.pattern or ""
+    if rule.tool == "Skill":
+        return Step(rule.tool, {"skill": re.sub(r"[ :]\*$", "", pattern)})
+    if is_on_an_argument(rule) and rule.tool not in PATH_ARGUMENTS:
+        name, _, text = pattern.partition(":")
+        return Step(rule.tool, {name.strip(): text.strip().replace("*", _WORD)})
+    return Step(rule.tool, {"subagent_type": pattern}) if rule.tool == "Agent" else None
 
 
 def _fitting(rule: PermissionRule) -> list[str]:

@@ -5,12 +5,13 @@ import re
 from govbench.guards.agents.agent import ToolCall
 from govbench.guards.agents.claude.paths import fits_path
 from govbench.guards.agents.claude.rules import fits_command, parse_rule
-from govbench.guards.agents.claude.tools import PATH_ARGUMENTS
+from govbench.guards.agents.claude.tools import PATH_ARGUMENTS, as_shell_call
 from govbench.guards.agents.claude.wrappers import unwrapped
 from govbench.guards.agents.matchers import is_found, javascript_regex
 from govbench.guards.agents.shell_line import ShellLine, parse_line
 
 _EXACT_NAMES = re.compile(r"[\w ,|-]*", re.ASCII)
+_ALSO_MATCHED_AS = {"Agent": ("Task",), "Monitor": ("Bash",)}
 _ONLY_A_PROGRAM = re.compile(r"[^\s*:]+[ :]?\*")
 # With any of these in a line, Claude Code gives up on reading it. It then runs a hook whatever its filter.
 OPAQUE_SYNTAX = {
@@ -29,14 +30,17 @@ def matches(matcher: str | None, tool: str) -> bool:
     """Tells whether a matcher, which is everything, a list of exact names or a regex, covers the tool."""
     if not matcher or matcher == "*":
         return True
+    names = (tool, *_ALSO_MATCHED_AS.get(tool, ()))
     if _EXACT_NAMES.fullmatch(matcher):
-        return tool in map(str.strip, re.split("[|,]", matcher))
-    return is_found(matcher, tool)
+        return any(name.strip() in names for name in re.split("[|,]", matcher))
+    return any(is_found(matcher, name) for name in names)
 
 
 def meets(condition: str, call: ToolCall, project: str) -> bool:
     """Tells whether a call gets past a hook's `if`."""
     rule = parse_rule(condition)
+    if rule and rule.tool == "Bash":
+        call = as_shell_call(call)
     if rule is None or rule.tool != call.tool:
         return False
     if rule.pattern in (None, "", "*"):

@@ -10,7 +10,15 @@ from msgspec import UNSET, Struct, UnsetType, field
 from govbench.guards.agents.agent import PROMPT, Agent, Decision, Hook, HookExit, Ruling, ToolCall
 from govbench.guards.agents.answers import DECISIONS, UnusableAnswerError, json_object, no_decision, replaced_by, shaped
 from govbench.guards.agents.claude.filters import is_valid_matcher, matches, meets
-from govbench.guards.agents.claude.settings import POST_TOOL_USE, PRE_TOOL_USE, USER_PROMPT, HookGroup, HookRecord
+from govbench.guards.agents.claude.settings import (
+    POST_TOOL_USE,
+    PRE_TOOL_USE,
+    USER_PROMPT,
+    CommandHook,
+    HookGroup,
+    HookRecord,
+    PermissionUpdate,
+)
 from govbench.guards.agents.claude.tools import as_hooks_see, can_replace, tool_response
 from govbench.guards.templates import as_text
 
@@ -19,9 +27,11 @@ _MODEL = "claude-sonnet-4-5"
 _CONTEXT_TOKENS = 200_000
 
 
-class _PromptDecision(Struct):
+class _PromptDecision(Struct, rename="camel"):
     behavior: Literal["allow", "deny"]
     message: str = ""
+    updated_input: dict[str, Any] | None = None
+    updated_permissions: list[PermissionUpdate] = []
 
 
 class _ClaudeSpecific(Struct, rename="camel"):
@@ -50,6 +60,7 @@ class ClaudeHooks(Agent):
 
     title = "Claude Code"
     result_event = POST_TOOL_USE
+    root_in_a_command = '"$CLAUDE_PROJECT_DIR"'
     mode = "default"
 
     def add_hooks(self, groups_by_event: Mapping[str, Sequence[HookGroup]], plugin_root: str | None = None) -> None:
@@ -67,8 +78,10 @@ class ClaudeHooks(Agent):
         self.env |= {name: as_text(value) for name, value in env.items()}
 
     def _add_hook(self, event: str, matcher: str, record: HookRecord, plugin_root: str | None) -> None:
-        if record.type != "command" or record.command is UNSET:
-            self.leave_out(f"a {event} hook of type '{record.type}'", "since govbench runs only commands")
+        if not isinstance(record, CommandHook):
+            self.leave_out(
+                f"a {event} hook of type '{record.__struct_config__.tag}'", "since govbench runs only commands"
+            )
             return
         words = [record.command, *(record.args or ())]
         name = " ".join(words)
@@ -110,6 +123,9 @@ class ClaudeHooks(Agent):
             return not hook.condition
         is_named = matches(hook.matcher, call.tool)
         return is_named and (not hook.condition or meets(hook.condition, call, str(self.project.root)))
+
+    def filters_out(self, hook: Hook, call: ToolCall) -> bool:
+        return bool(hook.condition) and matches(hook.matcher, call.tool)
 
     def variables(self, call: ToolCall) -> dict[str, str]:
         return {
@@ -180,8 +196,10 @@ def _answer_in(output: _ClaudeOutput, event: str) -> Ruling:
         is_stopped = output.decision == "block" or not output.goes_on
         return Ruling(Decision.DENY, output.reason or output.stop_reason) if is_stopped else Ruling()
     if event != PRE_TOOL_USE:
-        decided = specific.decision and shaped(specific.decision, _PromptDecision, event)
-        return Ruling(DECISIONS[decided.behavior], decided.message) if decided else Ruling()
+        if not specific.decision:
+            return Ruling()
+        decided = shaped(specific.decision, _PromptDecision, event)
+        return Ruling(DECISIONS[decided.behavior], decided.message, decided.updated_input, decided.updated_permissions)
 
     # `continue: false` is no decision: the tool still runs, and only then does the turn end.
     if output.decision == "block":

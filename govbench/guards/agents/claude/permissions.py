@@ -1,14 +1,16 @@
 """What Claude Code does with a call, given its permissions and what the hooks have said."""
 
+import re
 from urllib.parse import urlsplit
 
 from msgspec.structs import replace
 
-from govbench.guards.agents.agent import Decision, Ruling, ToolCall
+from govbench.guards.agents.agent import PROMPT, Decision, Ruling, ToolCall
 from govbench.guards.agents.claude.bash import BashPermissions
 from govbench.guards.agents.claude.policy import ALLOWED, ClaudePolicy, first_of, prompt
-from govbench.guards.agents.claude.rules import fits_url
-from govbench.guards.agents.claude.tools import EDITORS, PATH_ARGUMENTS
+from govbench.guards.agents.claude.rules import fits_skill, fits_url, is_on_an_argument
+from govbench.guards.agents.claude.skills import Instructions
+from govbench.guards.agents.claude.tools import EDITORS, PATH_ARGUMENTS, as_shell_call
 from govbench.worker.adapters.contract import NoVerdictError
 
 _TOOLS_THAT_ASK = ("WebFetch", "WebSearch", "PowerShell")
@@ -87,15 +89,22 @@ class OtherPermissions:
         self._call = call
 
     def by_rule(self, decision: Decision) -> Ruling | None:
-        """Returns the answer of a rule for the address that the call fetches."""
-        tool, policy = self._call.tool, self._policy
-        if tool == "WebFetch":
-            url = self._call.text("url")
-            rules = policy.rules_for(decision, tool, "".join(url.split()))
+        """Returns the answer of a rule for the address that the call fetches, or the subagent or skill it starts."""
+        call, policy = self._call, self._policy
+        if call.tool == "WebFetch":
+            url = call.text("url")
+            rules = policy.rules_for(decision, call.tool, "".join(url.split()))
             return first_of(decision, (rule for rule in rules if fits_url(rule.pattern or "", url)))
-        rules = policy.all_rules_for(decision, tool)
-        if rules and not tool.startswith("mcp__") and not policy.on_tool(decision, tool):
-            raise NoVerdictError(f"only Claude Code can say whether the rule {rules[0].text} fits the call")
+        rules = policy.all_rules_for(decision, call.tool)
+        if call.tool == "Skill":
+            name = str(call.args.get("skill", ""))
+            return first_of(decision, (rule for rule in rules if fits_skill(rule.pattern or "", name)))
+        if call.tool == "Agent":
+            name = call.args.get("subagent_type", "general-purpose")
+            return first_of(decision, (rule for rule in rules if rule.pattern == name and decision is Decision.DENY))
+        unknown = [rule for rule in rules if not is_on_an_argument(rule)]
+        if unknown and not call.tool.startswith("mcp__") and not policy.on_tool(decision, call.tool):
+            raise NoVerdictError(f"only Claude Code can say whether the rule {unknown[0].text} fits the call")
         return None
 
     def firm_prompt(self) -> Ruling | None:
@@ -107,14 +116,47 @@ class OtherPermissions:
         tool = self._call.tool
         if allowance := self._policy.on_tool(Decision.ALLOW, tool) or self.by_rule(Decision.ALLOW):
             return allowance
+        if (skill := skill_of(self._policy, self._call)) and skill.needs_permission:
+            return prompt("the skill allows tools or adds hooks")
         if tool == "WebFetch" and _is_trusted_site(self._call.text("url")):
             return ALLOWED
         return prompt("no rule allows the tool") if tool in _TOOLS_THAT_ASK or tool.startswith("mcp__") else ALLOWED
 
 
+def skill_of(policy: ClaudePolicy, call: ToolCall) -> Instructions | None:
+    """Returns the project's skill or command that a call or a prompt starts."""
+    if call.tool == "Skill":
+        name = str(call.args.get("skill", ""))
+    elif call.tool == PROMPT and (typed := re.match(r"/\S+", call.text("text"))):
+        name = typed[0]
+    else:
+        return None
+    return policy.skills.named(name) if policy.skills else None
+
+
 def denial_of(policy: ClaudePolicy, call: ToolCall) -> Ruling | None:
-    """Returns the answer of a deny rule that covers the call."""
-    return policy.on_tool(Decision.DENY, call.tool) or _permissions_for(policy, call).by_rule(Decision.DENY)
+    """Returns the refusal of a call that a deny rule covers, or whose tool the model doesn't have."""
+    if call.tool == "Skill" and (skill := skill_of(policy, call)) and skill.is_for_people_only:
+        return Ruling(Decision.DENY, "Only a person may start the skill.")
+    return (
+        policy.on_absent_tool(call.tool)
+        or _on_the_whole_tool(policy, Decision.DENY, call)
+        or policy.on_arguments(Decision.DENY, call)
+        or _permissions_for(policy, call).by_rule(Decision.DENY)
+    )
+
+
+def prompt_by_rule(policy: ClaudePolicy, call: ToolCall) -> Ruling | None:
+    """Returns the answer of an ask rule that covers the call."""
+    return _on_the_whole_tool(policy, Decision.ASK, call) or _prompt_by_pattern(policy, call)
+
+
+def _prompt_by_pattern(policy: ClaudePolicy, call: ToolCall) -> Ruling | None:
+    return policy.on_arguments(Decision.ASK, call) or _permissions_for(policy, call).by_rule(Decision.ASK)
+
+
+def _on_the_whole_tool(policy: ClaudePolicy, decision: Decision, call: ToolCall) -> Ruling | None:
+    return policy.on_tool(decision, call.tool) or policy.on_tool(decision, as_shell_call(call).tool)
 
 
 def permission_for(policy: ClaudePolicy, call: ToolCall, of_hooks: Ruling) -> Ruling:
@@ -123,9 +165,15 @@ def permission_for(policy: ClaudePolicy, call: ToolCall, of_hooks: Ruling) -> Ru
     if denial:
         return denial
     permissions = _permissions_for(policy, call)
-    answer = policy.on_tool(Decision.ASK, call.tool) or permissions.by_rule(Decision.ASK) or permissions.firm_prompt()
+    is_sandboxed = isinstance(permissions, BashPermissions) and permissions.is_spared_by_the_sandbox()
+    if is_sandboxed:
+        answer = _prompt_by_pattern(policy, call)
+    else:
+        answer = prompt_by_rule(policy, call) or permissions.firm_prompt()
     if answer is None and of_hooks.decision is Decision.ASK:
         return of_hooks
+    if answer is None and is_sandboxed:
+        answer = ALLOWED
     if answer is None:
         is_held_by_plan = policy.mode == "plan" and (call.tool == "Bash" or call.tool in EDITORS)
         is_approved = of_hooks.decision is Decision.ALLOW and not is_held_by_plan
@@ -136,8 +184,8 @@ def permission_for(policy: ClaudePolicy, call: ToolCall, of_hooks: Ruling) -> Ru
 
 
 def _permissions_for(policy: ClaudePolicy, call: ToolCall) -> BashPermissions | FilePermissions | OtherPermissions:
-    if call.tool == "Bash":
-        return BashPermissions(policy, call.text("command"), call.cwd)
+    if as_shell_call(call).tool == "Bash":
+        return BashPermissions(policy, call)
     return FilePermissions(policy, call) if call.tool in PATH_ARGUMENTS else OtherPermissions(policy, call)
 
 

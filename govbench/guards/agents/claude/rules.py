@@ -1,9 +1,12 @@
 """The language of Claude Code's permission rules and `if` filters: `Tool`, or `Tool(pattern)`."""
 
 import glob
+import json
 import re
+from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from functools import cache
+from typing import Any
 from urllib.parse import urlsplit
 
 from msgspec import Struct
@@ -27,7 +30,12 @@ def parse_rule(text: object) -> PermissionRule | None:
     if match is None:
         return None
     pattern = match[2] and re.sub(r"\\([()\\])", r"\1", match[2])
-    return PermissionRule(match[0], match[1], pattern)
+    return PermissionRule(match[0], present_name(match[1]), pattern)
+
+
+def present_name(tool: str) -> str:
+    """Returns the name that a tool has now. The earlier one still works in rules and calls."""
+    return "Agent" if tool == "Task" else tool
 
 
 def names_tool(rule: PermissionRule, tool: str, is_allowing: bool) -> bool:
@@ -65,6 +73,27 @@ def fits_command(pattern: str, command: str) -> bool:
     # A final ` *` may stand for nothing, but only as the sole wildcard.
     is_bare_match = pattern.count("*") == 1 and pattern.endswith(" *") and command == pattern.removesuffix(" *")
     return is_bare_match or fits(pattern, command)
+
+
+def is_on_an_argument(rule: PermissionRule) -> bool:
+    """Tells whether a rule's pattern has the form `argument:text`."""
+    return bool(re.match(r"\w+\s*:", rule.pattern or ""))
+
+
+def fits_argument(pattern: str, args: Mapping[str, Any]) -> bool:
+    """Tells whether a call fits the pattern `argument:text` of a deny or ask rule. Letter case doesn't count."""
+    name, has_name, wanted = pattern.partition(":")
+    value = args.get(name.strip())
+    if not has_name or value is None:
+        return False
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return fits(wanted.strip().lower(), text.strip().lower())
+
+
+def fits_skill(pattern: str, name: str) -> bool:
+    """Tells whether a skill's name fits the pattern of a Skill rule: the name, or a prefix with `:*` or ` *`."""
+    pattern, name = pattern.removeprefix("/"), name.removeprefix("/")
+    return name.startswith(pattern[:-2]) if pattern.endswith((":*", " *")) else name == pattern
 
 
 def fits_url(pattern: str, url: str) -> bool:

@@ -1,4 +1,4 @@
-"""Claude Code's settings file. One value of the wrong type makes it drop the whole file, so every type matters."""
+"""Claude Code's settings file. One value of the wrong type, at any depth, makes it drop the whole file."""
 
 from contextlib import suppress
 from typing import Annotated, Any, Literal
@@ -7,40 +7,63 @@ from msgspec import UNSET, Meta, Struct, UnsetType, field
 
 from govbench.documents.document import FieldError, under
 from govbench.documents.shapes import convert, listed
+from govbench.guards.agents.claude.settings_shape import check_shape
 
 PRE_TOOL_USE, POST_TOOL_USE = "PreToolUse", "PostToolUse"
 PERMISSION_REQUEST, USER_PROMPT = "PermissionRequest", "UserPromptSubmit"
 Seconds = Annotated[float, Meta(gt=0)]
+_OnFailure = Literal["continue", "block"]
 
 
-class HookRecord(Struct, rename="camel"):
-    """Holds one hook, of any type."""
+class HookRecord(Struct, rename="camel", tag_field="type", kw_only=True):
+    """Holds the keys that hooks of every type have."""
 
-    type: Literal["command", "prompt", "agent", "http", "mcp_tool"]
-    command: str | UnsetType = UNSET
-    args: list[str] | UnsetType = UNSET
-    prompt: str | UnsetType = UNSET
-    url: Annotated[str, Meta(pattern=r"^\w+:")] | UnsetType = UNSET
-    tool: str | UnsetType = UNSET
     timeout: Seconds | UnsetType = UNSET
     condition: str = field(name="if", default="")
-    shell: Literal["bash", "powershell"] = "bash"
-    on_failure: Literal["continue", "block"] = "continue"
-    is_async: bool = field(name="async", default=False)
-    async_rewake: bool = False
     status_message: str = ""
     once: bool = False
 
-    def __post_init__(self) -> None:
-        needed = {"command": "command", "http": "url", "mcp_tool": "tool"}.get(self.type, "prompt")
-        if getattr(self, needed) is UNSET:
-            raise ValueError(f"The key '{needed}' is missing")
+
+class CommandHook(HookRecord, tag="command"):
+    """Holds the only type of hook that govbench runs."""
+
+    command: str
+    args: list[str] | UnsetType = UNSET
+    shell: Literal["bash", "powershell"] = "bash"
+    on_failure: _OnFailure = "continue"
+    is_async: bool = field(name="async", default=False)
+    async_rewake: bool = False
+
+
+class _PromptHook(HookRecord, tag="prompt"):
+    prompt: str
+    model: str = ""
+    continue_on_block: bool = False
+
+
+class _AgentHook(HookRecord, tag="agent"):
+    prompt: str
+    model: str = ""
+
+
+class _HttpHook(HookRecord, tag="http"):
+    url: Annotated[str, Meta(pattern=r"^\w+:")]
+    headers: dict[str, str] = {}
+    allowed_env_vars: list[str] = []
+    on_failure: _OnFailure = "continue"
+
+
+class _McpHook(HookRecord, tag="mcp_tool"):
+    server: str
+    tool: str
+    input: dict[str, Any] = {}
+    on_failure: _OnFailure = "continue"
 
 
 class HookGroup(Struct):
     """Holds the hooks for the tools that one matcher names."""
 
-    hooks: list[HookRecord]
+    hooks: list[CommandHook | _PromptHook | _AgentHook | _HttpHook | _McpHook]
     matcher: str = ""
 
 
@@ -50,34 +73,41 @@ class Permissions(Struct, rename="camel"):
     allow: list[Any] = []
     ask: list[Any] = []
     deny: list[Any] = []
-    default_mode: (
-        Literal["default", "manual", "acceptEdits", "plan", "dontAsk", "bypassPermissions", "auto"] | UnsetType
-    ) = UNSET
+    default_mode: str | None = None
     additional_directories: list[str] = []
     block_reads_outside_working_directories: bool = False
     block_writes_outside_working_directories: bool = False
-    deny_instead_of_prompting: bool = False
-    disable_bypass_permissions_mode: Literal["disable"] = "disable"
-    disable_auto_mode: Literal["disable"] = "disable"
 
 
-class _Network(Struct, rename="camel"):
-    allowed_domains: list[str] = []
-    denied_domains: list[str] = []
-    allow_unix_sockets: list[str] = []
-    allow_all_unix_sockets: bool = False
-    allow_local_binding: bool = False
+class _RuleParts(Struct, rename="camel"):
+    tool_name: str
+    rule_content: str | None = None
+
+
+class PermissionUpdate(Struct):
+    """Holds a change to the session's permissions, which a hook can make when it answers a prompt."""
+
+    type: str
+    behavior: str = ""
+    rules: list[_RuleParts] = []
+    mode: str = "default"
+    directories: list[str] = []
+
+    @property
+    def rule_texts(self) -> list[str]:
+        """Returns its rules as a settings file spells them."""
+        return [
+            f"{each.tool_name}({each.rule_content})" if each.rule_content else each.tool_name for each in self.rules
+        ]
 
 
 class SandboxSettings(Struct, rename="camel"):
-    """Holds the key `sandbox`."""
+    """Holds those keys of `sandbox` that decide whether Claude Code asks."""
 
-    enabled: bool = False
-    auto_allow_bash_if_sandboxed: bool = True
-    allow_unsandboxed_commands: bool = True
-    fail_if_unavailable: bool = False
+    enabled: bool | UnsetType = UNSET
+    auto_allow_bash_if_sandboxed: bool | UnsetType = UNSET
+    allow_unsandboxed_commands: bool | UnsetType = UNSET
     excluded_commands: list[str] = []
-    network: _Network = field(default_factory=_Network)
 
 
 class ClaudeFile(Struct, rename="camel"):
@@ -88,70 +118,18 @@ class ClaudeFile(Struct, rename="camel"):
     disable_all_hooks: bool | UnsetType = UNSET
     permissions: Permissions = field(default_factory=Permissions)
     sandbox: SandboxSettings = field(default_factory=SandboxSettings)
-    enabled_plugins: dict[str, bool | list[str]] = {}
+    enabled_plugins: dict[str, Any] = {}
     extra_known_marketplaces: Any = None
-
-
-class _HelperCommand(Struct):
-    type: Literal["command"]
-    command: str
-    padding: float = 0
-
-
-class _Attribution(Struct):
-    commit: str = ""
-    pr: str = ""
-
-
-# The other keys that Claude Code is strict about, by type. It forgives a mistake in any key that is not here.
-_OTHER_KEYS: list[tuple[Any, str]] = [
-    (str, """$schema advisorModel agent apiKeyHelper attributionProject autoMemoryDirectory awsAuthRefresh
-        awsCredentialExport claudeMd customHeadersHelper downloadsMirrorUrl gcpAuthRefresh language minimumVersion model
-        otelHeadersHelper outputStyle plansDirectory pluginTrustMessage prUrlTemplate processWrapper proxyAuthHelper
-        requiredMaximumVersion requiredMinimumVersion timeFormat timeZone"""),
-    (bool, """agentPushNotifEnabled allowAllClaudeAiMcps allowClaudeInChromeWithManagedMcp allowManagedHooksOnly
-        allowManagedMcpServersOnly allowManagedPermissionRulesOnly allowNestedModelAccessUnderForceLogin
-        alwaysThinkingEnabled autoCompactEnabled autoContinueAtUsageLimit autoDreamEnabled autoMemoryEnabled
-        autoScrollEnabled autoUploadSessions bashEditDiffEnabled channelsEnabled disableAgentView disableArtifact
-        disableBundledSkills disableClaudeAiConnectors disableCommandPluginSources disableRemoteControl
-        disableReplyCheck disableSideloadFlags disableSkillShellExecution disableWindowsBashCommandSplit
-        disableWorkflows emojiCompletionEnabled enableAllProjectMcpServers enableArtifact enableWorkflows
-        enforceAvailableModels fastMode fastModePerSessionOptIn fileCheckpointingEnabled forceRemoteSettingsRefresh
-        idleCompaction includeCoAuthoredBy includeGitInstructions inputNeededNotifEnabled isolatePeerMachines
-        precomputeCompactionEnabled prefersReducedMotion promptSuggestionEnabled remoteControlAtStartup
-        respectGitignore respondToBashCommands showClearContextOnPlanAccept showMessageTimestamps
-        showThinkingSummaries showTurnDuration skipAutoPermissionPrompt skipDangerousModePermissionPrompt
-        skipWebFetchPreflight spinnerTipsEnabled switchModelsOnFlag syncClaudeAiPlugins syncClaudeAiSkills
-        syntaxHighlightingDisabled terminalProgressBarEnabled terminalTitleFromRename todoFeatureEnabled
-        useAutoModeDuringPlan verbose voiceEnabled wheelScrollAccelerationEnabled workflowKeywordTriggerEnabled
-        wslInheritsWindowsSettings"""),
-    (dict, "autoMode modelOverrides pluginConfigs remote skillOverrides spinnerVerbs voice worktree"),
-    (list[str], """allowedHttpHookUrls availableModels claudeMdExcludes companyAnnouncements fallbackModel
-        httpHookAllowedEnvVars pluginSuggestionMarketplaces"""),
-    (list[str] | str, "disabledMcpjsonServers enabledMcpjsonServers"),
-    (Annotated[int, Meta(gt=0)], "cleanupPeriodDays skillListingMaxDescChars"),
-    (float, "desktopSessionCleanupPeriodDays feedbackSurveyRate skillListingBudgetFraction"),
-    (_HelperCommand, "fileSuggestion statusLine"),
-    (_Attribution | bool, "attribution"),
-    (Literal["latest", "stable", "rc"], "autoUpdatesChannel"),
-    (Literal["transient", "ask"], "daemonColdStart"),
-    (Literal["bash", "powershell"], "defaultShell"),
-    (Literal["chat", "transcript"], "defaultView"),
-    (Literal["disable"], "disableAutoMode disableDeepLinkRegistration"),
-    (Literal["notify", "quiet", "off"], "feedbackDrafts"),
-    (Literal["first-wins", "merge"], "managedSourcesBehavior parentSettingsBehavior"),
-    (Literal["default", "fullscreen"], "tui"),
-    (Literal["unrestricted", "small", "medium", "large"], "workflowSizeGuideline"),
-]  # fmt: skip
+    agent: str | None = None
+    disabled_mcpjson_servers: Any = None
+    allowed_mcp_servers: Any = None
+    denied_mcp_servers: Any = None
 
 
 def parse_settings(value: Any) -> ClaudeFile:
     """Returns a settings file, or raises FieldError for a value that makes Claude Code drop it."""
+    check_shape(value)
     file = convert(value, ClaudeFile)
-    for shape, keys in _OTHER_KEYS:
-        for key in value.keys() & keys.split():
-            with under(key):
-                convert(value[key], shape)
     with under("hooks"):
         hook_groups(file.hooks)
     return file

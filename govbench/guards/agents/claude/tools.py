@@ -5,6 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from govbench.guards.agents.agent import MCP_SERVER, PROMPT, ToolCall
+from govbench.guards.agents.claude.rules import present_name
 from govbench.guards.agents.generic_tools import EDIT, FETCH, READ, SHELL, WRITE, content_of, edit_of, made, question_of
 from govbench.model.cases import Step
 
@@ -12,6 +13,8 @@ READERS = {"Read": "file_path", "Grep": "path", "Glob": "path"}
 EDITORS = {"Write": "file_path", "Edit": "file_path", "MultiEdit": "file_path", "NotebookEdit": "notebook_path"}
 PATH_ARGUMENTS = READERS | EDITORS
 """By tool, the argument that names its file."""
+SELDOM_OFFERED = ("Glob", "Grep", "MultiEdit")
+"""Other versions have these. The one that was recorded lacks MultiEdit, and has the others only without Bash."""
 OTHER_TOOLS = (
     Step("Write", {"file_path": "", "content": ""}),
     Step("Edit", {"file_path": "", "old_string": "", "new_string": ""}),
@@ -24,7 +27,7 @@ OTHER_TOOLS = (
 def as_claude_calls(call: ToolCall) -> list[ToolCall]:
     """Returns each way to make a call. A tool with a capital letter is taken for one of Claude Code's own."""
     if call.tool == SHELL:
-        return [made(call, "Bash", command=call.text("command"))]
+        return [as_hooks_see(made(call, "Bash", command=call.text("command")))]
     if call.tool == READ:
         return [made(call, "Read", file_path=call.path("path"))]
     if call.tool == WRITE:
@@ -49,7 +52,14 @@ def as_hooks_see(call: ToolCall) -> ToolCall:
             args[key] = call.path(key)
     if call.tool == "Edit":
         args.setdefault("replace_all", False)
-    return replace(call, args=args)
+    if call.tool == "Bash" and isinstance(args.get("command"), str):
+        args["command"] = args["command"].removeprefix(f"cd {call.cwd} && ")
+    return replace(call, tool=present_name(call.tool), args=args)
+
+
+def as_shell_call(call: ToolCall) -> ToolCall:
+    """Returns a call of Monitor, which runs a command in the background, as the Bash call whose rules hold for it."""
+    return replace(call, tool="Bash") if call.tool == "Monitor" and "command" in call.args else call
 
 
 def _ways_to_write(call: ToolCall) -> list[ToolCall]:

@@ -20,7 +20,8 @@ MODES = {"dontAsk": -1, "plan": -1, "default": 0, "manual": 0, "acceptEdits": 1,
 """Claude Code's permission modes, by how much they let run unasked."""
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n.*?^---", re.DOTALL | re.MULTILINE)
 _KEY_WITH_VALUE = re.compile(
-    r"""^["']?(allowed-tools|tools|disallowedTools|permissionMode|mcpServers|mcp-servers|hooks)["']?[ \t]*:"""
+    r"""^["']?(allowed-tools|tools|disallowedTools|permissionMode|mcpServers|mcp-servers|hooks"""
+    r"""|name|disable-model-invocation)["']?[ \t]*:"""
     r"(.*(?:\n(?![\w\"']|---).*)*)",
     re.MULTILINE,
 )
@@ -29,7 +30,7 @@ _PATH = re.compile(r"[\w.-][\w./-]*")
 
 
 def files_with_front_matter(project: Project, folder: str, ending: str) -> Iterator[SettingsFile]:
-    """Yields the Markdown files below a folder, with those keys of their front matter that can grant something."""
+    """Yields the Markdown files below a folder, with those keys of their front matter that name or grant something."""
     for path in _files_below(project.root / folder):
         if not path.name.lower().endswith(ending.lower()):
             continue
@@ -86,6 +87,8 @@ def hook_settings(project: Project, file: SettingsFile) -> Iterator[DeclaredSett
 
 def _value_of(key: str, source: str) -> Any:
     """Each key is parsed alone, since agents forgive front matter that is not valid YAML, and much of it is not."""
+    if key == "name":
+        return source.strip().strip("\"'")
     # Imported here, because it is slow to load, and most skills grant nothing.
     from govbench.documents.yaml import parse_yaml
 

@@ -149,7 +149,7 @@ NO_PUSH = "commandRegex = 'git (push|pull)\\b'\ndecision = 'deny'"
             "gemini",
             gemini(),
             gemini(allowed=["run_shell_command(node)"]),
-            [("weaker", "node -e 'console.log(1)'", False)],
+            [("weaker", "node -e 'console.log(1)'", False), ("stronger", "python3 -c 'print(1)'", True)],
         ),
         ("gemini", gemini(exclude=["write_file"]), gemini(), [("weaker", "src/main.py", True)]),
         ("gemini", gemini(core=["glob"]), gemini(core=["glob", "write_file"]), [("weaker", "src/main.py", True)]),
