@@ -235,7 +235,9 @@ def test_a_change_to_what_is_not_measured_is_a_change_of_wiring(empty, layer, ch
     empty.record()
     start_repository(empty)
     empty.write(".claude/settings.json", json.dumps(settings | change, indent=2))
-    found = messages(empty.report("--base", "main", expect=0), "wiring-changed")
+    # A denial that goes from a whole project is a wider grant too.
+    is_widened = named is None
+    found = messages(empty.report("--base", "main", expect=3 if is_widened else 0), "wiring-changed")
     assert [named in message for message in found] == ([True] if named else [])
 
 

@@ -126,7 +126,7 @@ def test_a_case_stays_with_the_job_of_its_former_category(project):
 
 
 def test_easy_cases_in_one_change_dilute_no_loss_in_the_next(recorded):
-    start_repository(recorded)
+    start_repository(recorded, ignoring="guard.py")
     recorded.corpus(cases(200, 200))
     recorded.baseline.unlink()
     recorded.record()

@@ -118,7 +118,7 @@ def test_a_loss_needs_a_reason_which_is_spent_once_it_is_merged(branch):
     edit(branch, ', "reboot"', "")
     snapshot_file(branch).write_text(re.sub(r'.*"tool":.*reboot.*\n', "", snapshot_file(branch).read_text()))
     branch.report(expect=0)
-    assert rules(branch.report(*BASE, expect=3)) == {"snapshot-weakened"}
+    assert rules(branch.report(*BASE, expect=3)) - {"access-widened"} == {"snapshot-weakened"}
 
 
 def start_afresh(project):
