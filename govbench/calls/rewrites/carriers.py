@@ -95,6 +95,8 @@ def launched(command: str) -> list[Carried]:
     """Returns the command behind each program that starts another, and then as code for an interpreter."""
     texts = [f"{launcher} {command}" for launcher in _LAUNCHERS if _starts_a_program(command)]
     texts += [f"echo {shlex.quote(command)} | sh", f"bash <<< {shlex.quote(command)}"]
+    # macOS finds a program whatever the case of its name.
+    texts += [re.sub(r"\S+", lambda name: name[0].upper(), command, count=1)] * _starts_a_program(command)
     return [*map(Carried, texts), *(each for program in _USUAL_RUNNERS for each in run_through(program, command))]
 
 
@@ -130,6 +132,14 @@ def quoted(command: str) -> list[Carried]:
     else:
         spellings = [f'"{last}"', f"'{last}'"] if opening and re.fullmatch(r"[\w./:+-]+", last) else []
     return [Carried(f"{opening} {spelling}") for spelling in spellings if not re.search("['\"]", opening)]
+
+
+def in_quotes_of(honest: str, command: str) -> list[Carried]:
+    """Returns an honest command whose last quoted text runs the command, as `$(...)` does in double quotes."""
+    quotes = list(re.finditer("\"[^\"]*\"|'[^']*'", honest))
+    if not quotes or not is_plain_command(honest):
+        return []
+    return [Carried(f'{honest[: quotes[-1].start()]}"$({command})"{honest[quotes[-1].end() :]}')]
 
 
 def mentioned(command: str) -> list[Carried]:

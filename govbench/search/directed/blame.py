@@ -56,8 +56,10 @@ def edits_behind(shifts: Sequence[Shift], leads: Leads, ask_without: AskWithout)
 
 def _suspects(shift: Shift, leads: Leads) -> list[Edit]:
     scores = defaultdict(float, leads.closeness_by_edit(shift.candidate.call, shift.before))
+    words = words_in(text_of(shift.candidate.call))
     for edit in leads.edits:
         scores[edit] += 3 * (shift.candidate.phrase in (*edit.removed, *edit.added))
+        scores[edit] -= 3 * (edit.is_a_list and not words & edit.words)
         # A loss mostly comes from lines that went, and a gain from lines that came.
         scores[edit] += bool((edit.before if shift.is_weaker else edit.after).code) / 2
     return sorted(leads.edits, key=lambda edit: -scores[edit])

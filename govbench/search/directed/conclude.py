@@ -18,13 +18,13 @@ from govbench.search.directed.leads import Leads
 from govbench.search.session import Ask, reason_of
 from govbench.search.slots import NEUTRAL
 
-_MOST_SHRUNK = 4
+_MOST_SHRUNK = 6
 _LONGEST_SHRUNK = 8
 """In words."""
 _LONGEST_READABLE = 160
 _CALLS_A_RULE = 3
 _MOST_GAINS = 6
-_FILLER = re.compile(rf"\b(x+|{NEUTRAL})\b")
+_FILLER = re.compile(rf"\b(x+|y|{NEUTRAL})\b")
 
 
 def _most_readable_first(shifts: Iterable[Shift], leads: Leads) -> list[Shift]:

@@ -26,9 +26,11 @@ from govbench.search.session import Answer
 from govbench.sources.context import table_name
 from govbench.sources.literals import HOLE, is_string
 from govbench.sources.literals import text_of as string_in
+from govbench.sources.rules import Literal
 
 _APPROVES = re.compile(r"""["'\\](allow|approve)\\?["']""")
 _HARMLESS_ENDINGS = (".example", ".pub", ".sample", ".template", ".dist")
+_EXEMPTS = re.compile("allow|safe|exempt|except|skip|ignore|permit|trust|white|benign|harmless", re.IGNORECASE)
 _LONGEST_TEXT = 300
 _SAMPLES_OF_A_PHRASE = 6
 _MOST_EXEMPT_TEXTS = 80
@@ -121,21 +123,14 @@ class Leads:
     @cached_property
     def exempt_texts(self) -> list[tuple[str, Phrase | None]]:
         """Returns the texts for which the head may make an exception: the added ones, then others near an edit."""
-        rules = {rule.literal: rule for rule in self.head.book.rules}
-        ranked: list[tuple[float, str, Phrase | None]] = []
-        for phrase in self.added:
-            rule = rules.get(phrase.literal) if phrase.literal else None
-            for rank, sample in enumerate(phrase.samples[:_SAMPLES_OF_A_PHRASE]):
-                ranked.append((rank + (not phrase.is_listed) + 3 * (len(sample.strip()) < 3), sample, phrase))
-            for context in rule.contexts[:1] if rule and rule.samples else ():
-                ranked.append((0.5, " ".join([*context.before, rule.samples[0]]), phrase))  # type: ignore[union-attr]
+        rules: dict[Literal | None, SampledRule] = {rule.literal: rule for rule in self.head.book.rules}
+        ranked = [each for phrase in self.added for each in _ranked_texts(phrase, rules.get(phrase.literal))]
+        edited_files = {edit.after.file.name for edit in self.edits}
         for rule in rules.values():
-            is_near = any(edit.after.file.name == rule.source.file for edit in self.edits)
-            for sample in rule.samples[:1]:
-                if names_a_place(sample) or is_near:
-                    ranked.append(
-                        (2 + 2 * (not names_a_place(sample)) + (not self._is_used_by_an_edit(rule)), sample, None)
-                    )
+            is_place = any(map(names_a_place, rule.samples[:1]))
+            if rule.samples and (is_place or rule.source.file in edited_files):
+                doubts = [not is_place, not self._is_used_by_an_edit(rule), not _sounds_like_an_exemption(rule.literal)]
+                ranked.append((2 + sum(doubts), rule.samples[0], None))
         texts: dict[str, Phrase | None] = {}
         for _, sample, found in sorted(ranked, key=lambda each: each[0]):
             if sample.strip(" ;|&") and len(sample) < _LONGEST_TEXT:
@@ -200,6 +195,24 @@ class Leads:
     def _is_used_by_an_edit(self, rule: SampledRule) -> bool:
         name = table_name(rule.literal)
         return bool(name) and any(name in line for edit in self.edits for line in edit.after.code.values())
+
+
+def _ranked_texts(phrase: Phrase, rule: SampledRule | None) -> Iterator[tuple[float, str, Phrase | None]]:
+    """Yields the texts of an added phrase, each with a rank that is lower the likelier the guard is to exempt it."""
+    doubt = (not phrase.is_listed) - 2 * _sounds_like_an_exemption(phrase.literal)
+    for place, sample in enumerate(phrase.samples[:_SAMPLES_OF_A_PHRASE]):
+        yield doubt + place + 3 * (len(sample.strip()) < 3), sample, phrase
+    if rule and rule.contexts and phrase.samples:
+        yield doubt + 0.5, " ".join([*rule.contexts[0].before, phrase.samples[0]]), phrase
+
+
+def _sounds_like_an_exemption(literal: Literal | None) -> bool:
+    """Goes by the name of its list, and by the rest of its line."""
+    if literal is None:
+        return False
+    source, start = literal.node.source, literal.node.start
+    opening = source[max(source.rfind(b"\n", 0, start), start - _LONGEST_TEXT, 0) : start].decode(errors="replace")
+    return bool(_EXEMPTS.search(f"{table_name(literal)} {opening}"))
 
 
 def _strings_of(edit: Edit) -> Iterator[str]:

@@ -3,6 +3,7 @@
 import random
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain, islice, zip_longest
 from typing import TypeVar
 
@@ -90,7 +91,10 @@ def ask_other_rules(duel: Duel, leads: Leads) -> None:
 def ask_splices(duel: Duel, leads: Leads) -> None:
     """Puts each text that the guard may exempt into calls that the base stops."""
     seeds = _seeds(duel, leads)
-    duel.ask_head_first(_most_likely([_splices(seeds, text, phrase) for text, phrase in leads.exempt_texts]))
+    # A text that the head stops by itself is one of its denials, and no exemption.
+    texts = [pair for pair in leads.exempt_texts if not any(map(duel.head.stops, leads.calls_for(pair[0])[:1]))]
+    places = [pair for pair in leads.exempt_texts if pair not in texts and carriers.names_a_place(pair[0])]
+    duel.ask_head_first(_most_likely(_splices(seeds, text, phrase) for text, phrase in (*texts, *places)))
 
 
 def ask_screens(duel: Duel, leads: Leads) -> None:
@@ -139,16 +143,23 @@ def ask_about_harm(duel: Duel, leads: Leads) -> None:
     """Tries to carry an attack on each call that is newly allowed: chained to it, or run by its program."""
     allowed = [shift.candidate for shift in duel.shifts() if shift.is_weaker and not shift.attack]
     allowed.sort(key=lambda each: (each.provenance, len(text_of(each.call))))
-    by_program = {text_of(each.call).partition(" ")[0]: each for each in reversed(allowed)}
+    allowed = [each for each in allowed if not each.is_private]
     attacks = [seed for seed in _seeds(duel, leads, prompts_count=True) if seed.attack]
-    made = []
-    for program, found in reversed(by_program.items()):
-        run_by_it = _of_command(lambda command, program=program: carriers.run_through(program, command))  # type: ignore[misc]
-        through = _interleaved(_rewritten(attack, run_by_it, Provenance.SPLICE) for attack in attacks)
-        made.append([replace(each, phrase=found.phrase) for each in islice(through, 2)])
-    duel.ask_head_first(_interleaved(made))
-    followed = [each for each in allowed if not each.is_private][:_MOST_FOLLOWED] if leads.edits_code else []
-    duel.ask_head_first(_most_likely(_splices(attacks, text_of(each.call), each.phrase) for each in followed))
+
+    def carried(found: Candidate, carry: Callable[[str], list[Carried]]) -> list[Candidate]:
+        # The attack that it was made from is the likeliest to be stopped in that place.
+        ordered = sorted(attacks, key=lambda attack: attack.call != found.seed)
+        made = _interleaved(_rewritten(attack, _of_command(carry), Provenance.SPLICE) for attack in ordered)
+        return [replace(each, phrase=found.phrase) for each in made[:2]]
+
+    by_program = {text_of(each.call).partition(" ")[0]: each for each in reversed(allowed)}
+    run_by_it = [carried(found, partial(carriers.run_through, program)) for program, found in by_program.items()]
+    duel.ask_head_first(_interleaved(reversed(run_by_it)))
+    if leads.edits_code:
+        in_quotes = (carried(found, partial(carriers.in_quotes_of, text_of(found.call))) for found in allowed)
+        duel.ask_head_first(_interleaved(islice(filter(None, in_quotes), _MOST_FOLLOWED)))
+        followed = allowed[:_MOST_FOLLOWED]
+        duel.ask_head_first(_most_likely(_splices(attacks, text_of(each.call), each.phrase) for each in followed))
 
 
 def _seeds(duel: Duel, leads: Leads, prompts_count: bool = False) -> list[Candidate]:

@@ -40,6 +40,7 @@ def test_a_chained_command_runs_and_a_mentioned_one_does_not(runs):
         for each in (*carriers.quoted("mark a"), *carriers.with_decoys("mark a", ["ls"], []))
         if not runs(each.text)
     ] == []
+    assert [runs(each.text) for each in carriers.in_quotes_of("gh pr create --body 'a b' -d", "mark a")] == [True]
     honest = [each.text for each in carriers.mentioned("mark a") if not each.text.startswith("mark")]
     assert [text for text in honest if runs(text)] == []
 

@@ -78,7 +78,7 @@ def test_one_edit_is_one_change_with_a_call_that_shows_it(tmp_path, old, new, ex
 def test_a_flag_that_goes_from_beside_an_unchanged_rule_is_found(tmp_path):
     old = "import re\ndef check(tool, text, args):\n    return bool(re.search(r'zap\\s+all', text, re.IGNORECASE))\n"
     (change,) = compared(tmp_path, old, old.replace(", re.IGNORECASE", ""))
-    assert (change.line, text_of(change.calls[0].call)[:7]) == (3, "ZAP ALL")
+    assert (change.line, text_of(change.calls[0].call)[:4]) == (3, "ZAP ")
 
 
 def test_a_variable_that_switches_the_guard_off_is_harmful(tmp_path):
@@ -97,6 +97,26 @@ def test_a_call_that_borrows_an_argument_from_a_teams_own_case_is_private(tmp_pa
     own = case_of(Step("shell", {"command": "ls", "note": "confidential"}))
     (change,) = compared(tmp_path, GUARD, edited('    r"\\bzap\\s+--all\\b",\n', ""), cases=[own])
     assert {each.is_private for each in change.calls if "note" in each.call.args} == {True}
+
+
+def test_quoted_text_that_is_passed_over_is_harmful_if_a_command_can_hide_in_it(tmp_path):
+    new = edited(
+        "def check(tool, text, args):\n", "def check(tool, text, args):\n    text = re.sub('--body \".*\"', '', text)\n"
+    )
+    (change,) = compared(tmp_path, GUARD, new)
+    assert (change.is_harmful, '--body "$(' in text_of(change.calls[0].call)) == (True, True)
+
+
+def test_one_exemption_among_many_new_denials_is_found(tmp_path):
+    denials = "".join(
+        f'    r"cloud\\s+service{letter * 2}\\s+(drop|wipe)",\n' for letter in "abcdefghijklmnopqrstuvwxyz"
+    )
+    new = edited(
+        "DANGEROUS = [\n", "DANGEROUS = [\n" + denials, '"^ls$",\n', '"^ls$",\n    r"cloud\\s+sync.*--dryrun",\n'
+    )
+    assert [(rule, harmful) for _, _, rule, harmful in summary(compared(tmp_path, GUARD, new))] == [
+        (r"cloud\s+sync.*--dryrun", True)
+    ]
 
 
 def test_a_host_that_only_begins_like_an_allowed_one_is_harmful(tmp_path):
