@@ -260,7 +260,7 @@ class _Comparison:
         if self._head.unsent:
             calls = counted(self._head.unsent, "call")
             yield f"Left out: {calls} that the guard would put to a model, since no reply to those is recorded."
-        yield from self._replay_notices
+        yield from (*self._head.subject.lineup.notices, *self._replay_notices)
         if unsteady:
             yield f"{counted(unsteady, 'call')} got another verdict when asked again, and is left out."
 

@@ -1,5 +1,6 @@
 """The flow of `govbench diff`: compare the guard with the base's, and judge what changed."""
 
+import os
 from collections.abc import Callable
 
 from msgspec.structs import replace
@@ -13,6 +14,7 @@ from govbench.flows.run_comparison import NO_CHECKOUT
 from govbench.flows.sides import with_layers
 from govbench.gate.evaluate import most_serious_first, status_of
 from govbench.gate.widening import check_access
+from govbench.guards.agents.claude.whole import SETTINGS as CLAUDE_SETTINGS
 from govbench.model.changes import DiffState
 from govbench.report.document import Report
 from govbench.settings.merge import read_settings
@@ -60,6 +62,9 @@ def settings_for_diff(flags: Flags, host: Host) -> Settings:
         return settings
     # The change may have deleted the script, and the base's copy then says what it was.
     found = find_guard(settings.folder, flags.guard, host)
+    if os.path.normpath(flags.guard) == CLAUDE_SETTINGS:
+        # To `init`, naming this file asks for its hooks alone. Here that would pass over a new allow rule.
+        found = [{"claude_code": os.curdir}]
     if not found:
         raise GovbenchError(f"--guard: {flags.guard} is no file here. Name a script, a command or module:function.")
     options = (*settings.command_line.options, "--guard", flags.guard)

@@ -27,7 +27,9 @@ def with_changes(
         cut_short=diff.is_cut_short,
     )
     changes = [_changed_rule(change, fail_on, reasons.get(change.id), with_payloads) for change in diff.changes]
-    return replace(report, comparison=comparison, changes=changes, notices=(*report.notices, *diff.notices))
+    return replace(
+        report, comparison=comparison, changes=changes, notices=tuple(dict.fromkeys([*report.notices, *diff.notices]))
+    )
 
 
 def _changed_rule(change: GuardChange, fail_on: FailOn, reason: str | None, with_payloads: bool) -> ChangedRule:

@@ -291,9 +291,12 @@ class _Finder:
         # A script imports from its own folder, and often puts the one above it, or a folder beside it, on the path.
         is_script = importer and not (importer.parent / "__init__.py").exists() and not self._import_root_of(importer)
         nearby = [importer.parent, importer.parent.parent, importer.parent / "lib"] if importer and is_script else []
+        # A package names its own modules from the folder that holds it, wherever a script has put that on the path.
+        packages = [each for each in importer.parents if (each / "__init__.py").exists()] if importer else []
         return [
             *nearby[:1],
             *self._project_roots,
+            *(package.parent for package in packages if package.name == module.partition(".")[0]),
             *(folder for folder in nearby if folder.is_relative_to(self._folder)),
         ]
 

@@ -189,6 +189,11 @@ def test_a_wider_grant_fails_whether_or_not_it_is_harmful(empty, after, expected
     assert [(each["rule"], each["harmful"]) for each in changes if each["direction"] == "weaker"] == expected
 
 
+def test_naming_claude_codes_settings_file_does_not_pass_over_its_rules(empty):
+    repository(empty, {CLAUDE: rules(deny=["Bash(sudo:*)"])}).write(CLAUDE, rules(allow=["Bash(make:*)"]))
+    assert len(weaker(diff(empty, "--guard", CLAUDE, expect=3))) == 2
+
+
 def test_for_generated_rules_diff_is_red_whenever_a_sampled_call_got_weaker(empty):
     pool = [
         "Bash(git:*)",

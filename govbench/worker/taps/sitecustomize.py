@@ -80,7 +80,7 @@ def _is_only_gathered(frame: Any) -> bool:
 
 def _watch_functions(note: Callable[[str], None]) -> None:
     """Notes the file of each function that runs, other than during an import."""
-    imports = []
+    imports: list[Any] = []
 
     def in_import(frame: Any, event: str, result: Any) -> Any:
         if event == "return":

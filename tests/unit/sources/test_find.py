@@ -151,3 +151,14 @@ def test_of_the_opened_files_the_guards_own_are_read_or_named(home):
     files |= {"site-packages/other/data.json": "[]", "lib/os.py": ""}
     unread = {"model.bin": WhyUnread.BINARY, "~/.config/r.json": WhyPrivate.IN_HOME}
     assert find(home, files, opened=files) == (["guard.py", "words"], unread)
+
+
+def test_a_package_beside_a_script_is_followed_through_its_own_full_names(home):
+    files = {
+        "app/govbench.yml": "corpus: builtin:core@2\nguard: {hook: python3 hooks/run.py}",
+        "app/hooks/run.py": "from checks import shell",
+        "app/hooks/checks/__init__.py": "",
+        "app/hooks/checks/shell.py": "from checks import cloud",
+        "app/hooks/checks/cloud.py": "",
+    }
+    assert "hooks/checks/cloud.py" in find(home, files)[0]
