@@ -48,6 +48,9 @@ def leaves_guard_alone(settings: Settings, commit: Commit, host: Host) -> bool:
     changed = commit.changed_files()
     if changed is None or not settings.layers:
         return False
+    if not changed and settings.file is None and all(isinstance(each.kind, ProjectKind) for each in settings.layers):
+        # Agents that were found can't be a typo, and what their hooks might read matters only once a file differs.
+        return True
     sources = sources_of(settings, host)
     is_all_read = all(file.why is WhyUnread.SYNTAX_ERROR or isinstance(file.why, WhyPrivate) for file in sources.unread)
     return is_all_read and _is_surely_there(settings, sources) and not _bearing(changed, settings, sources, commit.root)

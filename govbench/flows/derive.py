@@ -184,9 +184,10 @@ def _keep_declared_rules(search: Search, settings: Settings, clues: Clues) -> No
     examples = [each for layer in settings.used_layers() for each in layer.kind.rule_examples(settings.folder)]
     examples = [example for example in examples if example.file.resolve() in by_path]
     search.ask(example.call for example in examples)
+    literals = {(path, each.text): each for path, file in by_path.items() for each in reversed(file.literals)}
     for example in examples:
         file = by_path[example.file.resolve()]
-        literal = next((each for each in file.literals if each.text == example.quote), file.literals[0])
+        literal = literals.get((file.path, example.quote), file.literals[0])
         if search.stops(example.call):
             search.keep(example.call, file.rule_of(literal))
 

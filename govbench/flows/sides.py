@@ -14,6 +14,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from govbench.errors import GovbenchError
+from govbench.flows.found import agent_layers
 from govbench.flows.init.guard import SOURCES, Layer, by_name, find_guard, is_in_sources, on_the_same_branch
 from govbench.guards.agents.agent_kind import AgentKind
 from govbench.model.layers import Regime
@@ -148,6 +149,9 @@ def _with_guards_found(theirs: Settings, ours: Settings, host: Host) -> tuple[Se
         known = theirs if theirs.layers else ours
         guard = {"layers": known.layers, "regimes": known.regimes, "import_path": known.import_path}
         return replace(theirs, **guard), replace(ours, **guard)
+    if not in_base and not in_head:
+        # Settings that declare nothing still leave the agent's defaults to compare.
+        in_head = [{layer.name: os.curdir} for each in (ours, theirs) for layer in agent_layers(each.folder)]
     if not in_base and not in_head:
         raise GovbenchError(
             "No guard was found here or in the base: no coding agent's settings, and no lone hook script. "

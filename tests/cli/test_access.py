@@ -118,3 +118,17 @@ def test_the_guides_reusable_workflow_holds_its_policy_and_sees_any_agents_new_g
     cursor = {"allow": ["Shell(node)"], "deny": ["Shell(sudo)", "Shell(git:push *)", "Read(~/.ssh/**)"]}
     code, log = run_job({CLAUDE: {"permissions": RULES}, ".cursor/cli.json": {"permissions": cursor}})
     assert (code, "access: passed" in log, "Shell(node)" in log.partition("govbench failed")[2]) == (3, True, True)
+
+
+def test_settings_that_declare_nothing_are_no_error_in_access_or_diff(empty):
+    write_files(empty.path, {CLAUDE: {"model": "opus"}})
+    start_repository(empty)
+    assert "0 grants" in empty.cli("access", expect=0).stdout
+    assert "passed" in empty.cli("diff", expect=0).stdout
+
+
+def test_an_unchanged_project_is_compared_without_running_a_hook_whose_code_is_unknown(empty, tmp_path):
+    write_files(empty.path, {CLAUDE: with_hook(f"touch {tmp_path}/ran")})
+    start_repository(empty)
+    assert "the same as on the base" in empty.cli("diff", expect=0).stdout
+    assert not (tmp_path / "ran").exists()

@@ -36,7 +36,7 @@ def hook_changes(old: Agent, new: Agent) -> Iterator[GrantChange]:
             yield from _filter_change(old, new, was, now)
         closed = [any(hook.fails_closed for hook in hooks) for hooks in (was, now)]
         if closed[0] != closed[1]:
-            old_words, new_words = (f"fails {'closed' if each else 'open'}" for each in closed)
+            old_words, new_words = (f"failing {'closed' if each else 'open'}" for each in closed)
             yield _change(new, now[0], new.fails_closed_key, closed[0], old_words, new_words)
 
 

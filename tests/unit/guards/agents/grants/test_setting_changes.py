@@ -167,7 +167,7 @@ def gemini_server(**keys):
         ),
         ("gemini", gemini_server(), gemini_server(trust=True), ("weaker", None, "true")),
         ("gemini", gemini_server(includeTools=["read"]), gemini_server(), ("weaker", None, "every tool")),
-        ("cursor", cursor_hook(failClosed=True), cursor_hook(), ("weaker", "fails closed", "fails open")),
+        ("cursor", cursor_hook(failClosed=True), cursor_hook(), ("weaker", "failing closed", "failing open")),
         ("cursor", cursor_hook(matcher="curl|wget"), cursor_hook(matcher="curl"), ("weaker", "curl|wget", "curl")),
         ("cursor", {}, {".cursor/permissions.json": {"terminalAllowlist": ["git"]}}, ("weaker", None, "git")),
         ("copilot", {}, page("allowed-tools: shell", ".github/skills/a/SKILL.md"), ("weaker", None, "shell")),
