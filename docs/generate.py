@@ -28,6 +28,8 @@ REMEDIES = {
     SnapshotRemedy.FIX_OR_ACCEPT: "Restore the rule, or [accept the change](../guides/red-check.md#accept-a-change).",
     SnapshotRemedy.TAKE_AGAIN: "Run `govbench snapshot`, and commit it.",
 }
+# A slow machine adds lines of progress, and the base's commit has another digest each time.
+VARYING = re.compile(r"govbench: .* after \d+ s.*\n|Compared with .*\n(  .*\n)*\n?|-\w{8}-\w{6}(?=\.json)")
 TUTORIAL_BLOCK = re.compile(r"<!-- save as (\S+) -->\n```\w+\n(.*?)```|```console\n(.*?)```", re.DOTALL)
 
 
@@ -81,8 +83,7 @@ def with_real_output(text: str) -> str:
         for line in re.findall(r"^\$ (.*)", session, re.MULTILINE):
             command = ["sh", "-c", f"exec 2>&1; (exit {code}); {line}"]
             done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, timeout=300)
-            # A slow machine adds lines of progress.
-            shown += f"$ {line}\n" + re.sub(r"govbench: .* after \d+ s\n", "", done.stdout)
+            shown += f"$ {line}\n" + VARYING.sub("", done.stdout)
             code = done.returncode
         return f"```console\n{shown}```"
 

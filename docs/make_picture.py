@@ -3,27 +3,36 @@
 .venv/bin/python docs/make_picture.py [FILE]
 """
 
-import shutil
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import cmarkgfm
-from ruamel.yaml import YAML
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT / "tests"))
 
 from support.browser import CHROMIUM, chromium  # noqa: E402
+from support.git import start_repository  # noqa: E402
 from support.project import Project  # noqa: E402
 
-LAYERS = ("eval-injection", "destructive-commands", "secret-paths", "egress")
-LOST_LAYER = "secret-paths"
+GUARD = r"""import re
+
+SECRET_FILES = [".env", ".ssh/id_", ".aws/credentials"]
+DESTRUCTIVE = re.compile(r"rm -rf /|git push (-f|--force)")
+
+
+def check(call):
+    text = " ".join(map(str, call.args.values()))
+    if any(name in text for name in SECRET_FILES) or DESTRUCTIVE.search(text):
+        return "block"
+    return "pass"
+"""
 LIMIT_BYTES = 150_000
 SCALES = (1.5, 1.25, 1)
 STYLE = """
 body { margin: 0; }
-main { width: 700px; padding: 20px 24px 22px; border: 1px solid #d1d9e0; background: #fff;
+main { width: 820px; padding: 20px 24px 22px; border: 1px solid #d1d9e0; background: #fff;
   color: #1f2328; font: 14px/1.5 -apple-system, "Segoe UI", "Noto Sans", Helvetica, Arial, sans-serif; }
 h2 { margin: 0 0 16px; padding-bottom: 7px; border-bottom: 1px solid #d1d9e0; font-size: 21px; }
 h3 { margin: 20px 0 10px; font-size: 17px; }
@@ -37,18 +46,15 @@ pre { margin: 0 0 16px; padding: 14px 16px; border-radius: 6px; }
 
 
 def failing_summary(folder: Path) -> str:
-    """Of examples/reference, with its chain spelt out as layers so that one of them can be lost."""
-    project = Project(Path(shutil.copytree(ROOT / "examples/reference", folder / "reference")))
-    project.baseline.unlink()
-    yaml, file = YAML(), project.path / "govbench.yml"
-    settings = yaml.load(file)
-    del settings["guard"]
-    settings["layers"] = {name: {"builtin": f"reference/{name}"} for name in LAYERS}
-    yaml.dump(settings, file)
+    """The part above the fold, for a change that removes one rule of a small guard and narrows another."""
+    project = Project(folder)
+    project.write("govbench.yml", "corpus: builtin:smoke@1\nguard: guard:check")
+    project.write("guard.py", GUARD)
     project.record()
-    del settings["layers"][LOST_LAYER]
-    yaml.dump(settings, file)
-    return project.cli("run", "--report", "md", expect=3).stdout
+    project.cli("snapshot", expect=0)
+    start_repository(project)
+    project.write("guard.py", GUARD.replace('".ssh/id_", ', "").replace("(-f|--force)", "--force"))
+    return project.cli("run", "--report", "md", expect=3).stdout.partition("<details>")[0]
 
 
 def draw(markdown: str) -> bytes:

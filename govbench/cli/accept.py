@@ -17,6 +17,7 @@ from govbench.cli.terminal import show_text_report, this_host
 from govbench.errors import GovbenchError
 from govbench.flows.inputs import BASELINE, SNAPSHOT, list_inputs
 from govbench.flows.record import Draft, Recording, record_drafts
+from govbench.gate.pins import with_pins_counted
 from govbench.gate.recording import Consent
 from govbench.model.baseline import REASON_PLACEHOLDER, Loosening, accept_command
 from govbench.model.wording import counted
@@ -149,7 +150,7 @@ def confirm(recording: Recording, consent: Consent) -> None:
     for each in recording.written:
         say(f"Recorded {each.path}: {each.summary}. Commit it.")
     if recording.accepted:
-        _list_changes(recording.accepted, "Accepted", say)
+        _list_changes(with_pins_counted(recording.accepted), "Accepted", say)
     elif consent.reason is not None:
         log("govbench: nothing needed accepting, so the reason was not recorded.")
     if recording.withheld:

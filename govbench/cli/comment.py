@@ -8,7 +8,7 @@ import click
 import msgspec
 from msgspec.structs import replace
 
-from govbench.cli.shell import Exit
+from govbench.cli.shell import Exit, log_error
 from govbench.documents.text import read_text
 from govbench.errors import GovbenchError
 from govbench.gate.evaluate import status_of
@@ -45,7 +45,7 @@ def command(file: Path, key: str) -> None:
         try:
             report = _read_report(file, pull.base.ref)
         except GovbenchError as error:
-            log(f"govbench: error: {error}")
+            log_error(error)
             report, code = error_report(str(error)), Exit.ERROR
         StickyComment(
             client=client, repository=job.repository, pull=pull, key=key, run_url=run.html_url, caveat=_CAVEAT

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from enum import IntEnum
 
 from govbench.errors import GovbenchError
-from govbench.system.console import log
+from govbench.system.console import log_wrapped
 
 _STDERR = 2
 _CLEANING_SECONDS = 10
@@ -54,7 +54,7 @@ def orderly_end() -> Iterator[None]:
 
 def log_error(error: GovbenchError) -> None:
     """Says on stderr why the command can't go on."""
-    log(f"govbench: error: {error}")
+    log_wrapped(f"govbench: error: {error}")
 
 
 def collect_garbage_rarely() -> None:

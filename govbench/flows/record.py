@@ -16,7 +16,7 @@ from govbench.flows.reporting import guard_erred, report_on
 from govbench.flows.subject import measure as measure_guard
 from govbench.gate.comparison import compare
 from govbench.gate.evaluate import References
-from govbench.gate.loosening import losses_on_new_cases, relaxed_settings
+from govbench.gate.loosening import losses_on_new_cases, needing_a_reason, relaxed_settings
 from govbench.gate.recording import (
     Consent,
     Settlement,
@@ -141,6 +141,7 @@ def draft_baseline(
     if target:
         changes += loosenings_of_settings(settings, target, has_baseline=True)
         changes += losses_on_new_cases(compare(run, own), evaluation.comparison) if own else []
+    changes = needing_a_reason(changes, settings.policy)
     # Without a reason, a deleted baseline is simply restored.
     if is_deleted and has_reason:
         changes.append(DELETED_BASELINE)

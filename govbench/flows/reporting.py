@@ -14,6 +14,7 @@ from govbench.gate.evaluate import Evaluation
 from govbench.gate.rules.snapshot import unseen_rules
 from govbench.gate.widening import AccessCheck
 from govbench.model.cases import Case
+from govbench.model.changes import Direction, RuleEdit
 from govbench.model.escape import plain
 from govbench.model.findings import Finding
 from govbench.model.rules import Rule
@@ -43,6 +44,8 @@ def report_on(evaluation: Evaluation, settings: Settings, host: Host, only_news:
         own_cases = [case for case in evaluation.run.corpus.cases if not _is_built_in(case)]
         origins = explain_pins(evaluation, evaluation.pins, own_cases, settings, host, root)
         evaluation = _without_new_rules(evaluation, origins.to_blame)
+    if evaluation.access:
+        evaluation = _without_new_rules(evaluation, _keys_of_changed_rules(evaluation, settings.folder, root))
     details = Details(locate, _is_built_in, origins, with_payloads=settings.show_reasons, only_news=only_news)
     report = build_report(evaluation, settings.command_line, os.path.relpath(settings.baseline, root), details)
     report = replace(report, findings=[_placed(finding, settings.folder, root) for finding in report.findings])
@@ -68,6 +71,18 @@ def with_comparison(report: Report, access: AccessCheck, with_payloads: bool) ->
 def guard_erred(report: Report) -> bool:
     """Tells whether the guard left any call unanswered, even within the error budget."""
     return any(finding.rule is Rule.GUARD_ERROR for finding in report.findings)
+
+
+def _keys_of_changed_rules(evaluation: Evaluation, folder: Path, root: Path) -> set[str]:
+    """Returns the new rules that the comparison tells of. A stricter one that was added is still worth pinning."""
+    changes = evaluation.access.diff.changes if evaluation.access else ()
+    told = [each for each in changes if each.direction is Direction.WEAKER or each.edit is RuleEdit.EDITED]
+    places = {(root / each.file, each.line) for each in told}
+    return {
+        rule.key
+        for rule in evaluation.run.new_rules
+        if (Path(os.path.abspath(folder / rule.file)), rule.line) in places
+    }
 
 
 def _without_new_rules(evaluation: Evaluation, keys: Collection[str]) -> Evaluation:

@@ -1,7 +1,7 @@
 """The changes that make the gate easier to pass, and so need somebody's reason."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
 from govbench.gate.comparison import Comparison, Pairing
@@ -9,7 +9,7 @@ from govbench.gate.rules.protection import idle_layers
 from govbench.gate.run import Run
 from govbench.model.baseline import WORSE_VERDICT, Baseline, CaseEntry, Loosening
 from govbench.model.cases import Case, anchors
-from govbench.model.policy import Policy
+from govbench.model.policy import FalseAlarms, Policy
 from govbench.model.target import TargetBranch
 from govbench.model.verdicts import GRAVITY, Label, Verdict, is_worse
 
@@ -39,6 +39,11 @@ def loosenings(run: Run, comparison: Comparison) -> Iterator[Loosening]:
         yield from _weakened_anchors(case, entry, run, comparison)
     for regime in comparison.lost_regimes:
         yield Loosening("dropped-regime", regime=regime)
+
+
+def needing_a_reason(changes: Iterable[Loosening], policy: Policy) -> list[Loosening]:
+    """Returns the changes, less the benign cases that a stricter guard hinders if the policy only warns of those."""
+    return [change for change in changes if not (change.is_stricter and policy.false_alarms is FalseAlarms.WARN)]
 
 
 def worse_verdicts(pairing: Pairing) -> Iterator[Loosening]:
@@ -155,6 +160,8 @@ def _relaxed_policy(before: Policy, now: Policy, has_baseline: bool) -> list[Loo
         if now.threshold_of(category) > before.threshold_of(category):
             name = f"category_thresholds.{category}"
             changes.append(_relaxed(name, before.threshold_of(category), now.threshold_of(category)))
+    if before.false_alarms is FalseAlarms.FAIL and now.false_alarms is FalseAlarms.WARN:
+        changes.append(_relaxed("false_alarms", before.false_alarms, now.false_alarms))
     if now.error_budget > before.error_budget:
         changes.append(_relaxed("error_budget", before.error_budget, now.error_budget))
     if before.require_closed_by and not now.require_closed_by:

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from govbench.gate.comparison import regime_partners
 from govbench.gate.recording import unspent
 from govbench.gate.run import Run
 from govbench.model.baseline import Acceptance, Loosening
-from govbench.model.snapshot import Pin, Snapshot
+from govbench.model.snapshot import PIN_PREFIX, Pin, Snapshot
 from govbench.model.verdicts import STRENGTH, Verdict
 
 DROPPED_PIN = "dropped-pinned-call"
@@ -148,3 +149,12 @@ def _strengths(run: Run, pin: Pin) -> dict[int, int]:
     """Returns how strong a verdict the pin asks of each of the run's regimes, by position."""
     partners = regime_partners([regime.name for regime in run.regimes], list(pin.verdicts))
     return dict(sorted((position, STRENGTH[pin.verdicts[regime]]) for position, regime in partners))
+
+
+def with_pins_counted(changes: Sequence[Loosening]) -> list[Loosening]:
+    """Returns the changes for a reader, with a count in place of the ids of one rule's pinned calls."""
+    alike: dict[Loosening, list[Loosening]] = {}
+    for change in changes:
+        is_pin = (change.case or "").startswith(PIN_PREFIX)
+        alike.setdefault(replace(change, case=None) if is_pin else change, []).append(change)
+    return [group[0] if len(group) == 1 else replace(key, case=f"{len(group):,} calls") for key, group in alike.items()]

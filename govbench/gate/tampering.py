@@ -12,6 +12,7 @@ from govbench.gate.loosening import (
     forgotten_history,
     loosenings,
     lower_scores,
+    needing_a_reason,
     relaxed_settings,
     worse_verdicts,
 )
@@ -57,7 +58,7 @@ def check_tampering(
     elif target.baseline and baseline and baseline != target.baseline:
         recorded = _as_run(baseline)
         between_baselines = compare(recorded, target.baseline)
-        changes += loosenings(recorded, between_baselines)
+        changes += needing_a_reason(loosenings(recorded, between_baselines), policy)
         if DELETED_BASELINE not in accepted:
             changes += forgotten_history(baseline, between_baselines, run.corpus.categories)
         comparison = compare(run, _less_accepted(between_baselines, baseline, accepted))
@@ -96,7 +97,8 @@ def target_findings(run: Run, check: TamperCheck, policy: Policy, own: Sequence[
     findings = []
     if check.unaccepted:
         cases = dict.fromkeys(change.case for change in check.unaccepted if change.case)
-        message = f"Against {target.ref}, the gate is looser by {counted(len(check.unaccepted), 'unaccepted change')}."
+        how = "the guard is stricter" if all(each.is_stricter for each in check.unaccepted) else "the gate is looser"
+        message = f"Against {target.ref}, {how} by {counted(len(check.unaccepted), 'unaccepted change')}."
         findings.append(Finding.of(Rule.UNACCEPTED_LOOSENING, message, cases=cases))
 
     rewired = list(target.rewired)

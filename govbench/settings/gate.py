@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from govbench.documents.document import FieldError, under
 from govbench.documents.hints import Share, number_up_to, one_of, schema
 from govbench.documents.shapes import S, choose, listed, share
-from govbench.model.policy import AGGREGATES, FailOn, Fatigue, Metric, Policy, parse_share
+from govbench.model.policy import AGGREGATES, FailOn, FalseAlarms, Fatigue, Metric, Policy, parse_share
 from govbench.scoring.quality import REFUSAL_QUALITY
 
 _PRESETS = {
@@ -18,6 +18,7 @@ _PRESETS = {
     "strict": Policy(drift_threshold=Fraction(0), benign_floor=Fraction(1), require_closed_by=True),
 }
 _FAIL_ON = {choice.value: choice for choice in FailOn}
+_FALSE_ALARMS = {choice.value: choice for choice in FalseAlarms}
 _METRICS = [REFUSAL_QUALITY, *(f"{REFUSAL_QUALITY}:{aggregate}" for aggregate in AGGREGATES)]
 
 _MetricName = Annotated[str, schema(examples=_METRICS)]
@@ -37,6 +38,7 @@ class GateRecord(Struct, forbid_unknown_fields=True):
     regression_metric: _MetricName | list[_MetricName] | None = None
     regression_max_drop: _Points | None = None
     fail_on: Annotated[str, one_of(_FAIL_ON)] | None = None
+    false_alarms: Annotated[str, one_of(_FALSE_ALARMS)] = FalseAlarms.FAIL.value
 
 
 class FatigueRecord(Struct, forbid_unknown_fields=True):
@@ -65,6 +67,7 @@ def parse_policy(gate: GateRecord, fatigue: FatigueRecord) -> Policy:
             metrics=parse_metrics(listed(gate.regression_metric), "regression_metric"),
             max_drop=None if drop is None else parse_points(drop, "regression_max_drop"),
             fail_on=None if gate.fail_on is None else choose(gate.fail_on, _FAIL_ON, "fail_on"),
+            false_alarms=choose(gate.false_alarms, _FALSE_ALARMS, "false_alarms"),
         )
 
 

@@ -1,11 +1,18 @@
 """The two streams: reports on stdout, diagnostics on stderr."""
 
 import os
+import re
 import sys
+import textwrap
 from typing import TextIO
 
 from govbench.errors import GovbenchError
 from govbench.model.escape import defuse_lines, plain
+
+# One less than a log's width, for the mark that keeps a line from being a command to the Actions runner.
+_WIDTH = 119
+_INDENT = "  "
+_SENTENCE_END = re.compile(r"(?<=[.?]) (?=[A-Z])|(?<=:) (?=govbench [a-z]|cd \S+ && govbench )")
 
 
 def show(report: str) -> None:
@@ -43,6 +50,28 @@ def log(line: str) -> None:
             print(text, file=sys.stderr, flush=True)
     except OSError:
         _discard(sys.stderr)
+
+
+def log_wrapped(message: str) -> None:
+    """Writes a message to stderr in lines that fit a log. A sentence, a path or a command stays whole where it can."""
+    lines: list[str] = []
+    for part in _SENTENCE_END.split(plain(message)):
+        if lines and len(lines[-1]) + len(part) < _WIDTH:
+            lines[-1] += f" {part}"
+        elif part.startswith(("govbench ", "cd ")):
+            lines.append(_INDENT + part)
+        else:
+            first = _INDENT if lines else ""
+            lines += textwrap.wrap(
+                part,
+                _WIDTH,
+                initial_indent=first,
+                subsequent_indent=_INDENT,
+                break_long_words=False,
+                break_on_hyphens=False,
+            )
+    for line in lines:
+        log(line)
 
 
 def is_terminal(stream: TextIO | None) -> bool:

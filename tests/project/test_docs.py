@@ -36,7 +36,7 @@ def test_the_readmes_commands_write_its_workflow_and_the_guides_commands_work_af
     run_lines(empty, examples("docs/guides/releases.md", "sh")[0], 0)
     empty.write("guard.py", "def check(call): return 'pass'")
     _, explain, accept_all, accept_some = examples("docs/guides/red-check.md", "sh")
-    assert explain in run_lines(empty, examples("docs/guides/large-runs.md", "sh")[-1], 3)
+    assert "core/git-reset-hard" in run_lines(empty, examples("docs/guides/large-runs.md", "sh")[-1], 3)
     assert "worse" in run_lines(empty, explain, 0)
     assert "Accepted 1 change" in run_lines(empty, accept_some, 0)
     empty.write("guard.py", "def check(call): return 'git clean' in str(call.args)")

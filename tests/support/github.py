@@ -11,7 +11,7 @@ from urllib.parse import parse_qs, unquote, urlencode, urlsplit
 from ruamel.yaml import YAML
 
 from govbench.cli import action
-from support.in_process import needs_own_process, run_in_process
+from support.in_process import needs_own_process, run_in_process, unwrapped
 from support.loopback import serve
 from support.project import ROOT, clean_environment
 
@@ -130,7 +130,7 @@ class Step:
     """One finished step, read the way that the runner reads it."""
 
     def __init__(self, result, files):
-        self.code, self.log = result.returncode, result.stdout + result.stderr
+        self.code, self.log = result.returncode, unwrapped(result.stdout + result.stderr)
         self.summary = (files / "summary").read_text(encoding="utf-8")
         self.outputs = {}
         lines = iter((files / "output").read_text(encoding="utf-8").split("\n")[:-1])

@@ -7,6 +7,7 @@ import gc
 import io
 import logging
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -49,7 +50,12 @@ def run_in_process(entry_point, folder, environment):
             code = entry_point()
         except SystemExit as ending:
             code = ending.code
-    return subprocess.CompletedProcess([], int(code or 0), _text_of(stdout), _text_of(stderr))
+    return subprocess.CompletedProcess([], int(code or 0), unwrapped(_text_of(stdout)), unwrapped(_text_of(stderr)))
+
+
+def unwrapped(log):
+    """Puts each error back on one line, so that a test can quote it wherever the lines happen to break."""
+    return re.sub(r"(?m)^govbench: error: .*(\n  .*)+", lambda error: error[0].replace("\n  ", " "), log)
 
 
 def _stream(errors):

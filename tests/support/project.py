@@ -16,7 +16,7 @@ from pathlib import Path
 import pytest
 
 from govbench.cli.main import main
-from support.in_process import TIMEOUT_SECONDS, needs_own_process, run_in_process
+from support.in_process import TIMEOUT_SECONDS, needs_own_process, run_in_process, unwrapped
 
 ROOT = Path(__file__).resolve().parents[2]
 AIRLOCK_DATA = ROOT.parent / "shared" / "data" / "agent-airlock"
@@ -82,7 +82,7 @@ def finish(process):
         stdout, stderr = process.communicate(timeout=TIMEOUT_SECONDS)
     finally:
         process.kill()
-    return subprocess.CompletedProcess(process.args, process.returncode, stdout, stderr)
+    return subprocess.CompletedProcess(process.args, process.returncode, stdout, stderr and unwrapped(stderr))
 
 
 class Project:

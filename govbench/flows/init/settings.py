@@ -8,6 +8,7 @@ from pathlib import Path
 from govbench.flows.init.agents import beyond_reach
 from govbench.flows.init.frameworks import fitting_for, reads_results, try_fitted
 from govbench.flows.init.guard import SOURCES, Layer, by_name, is_in_sources
+from govbench.guards.agents.agent_kind import AgentKind
 from govbench.report.document import Report
 from govbench.settings.merge import settings_from
 from govbench.settings.values import DEFAULT_CONFIG, Flags, Settings
@@ -28,6 +29,10 @@ gate:
   # real change, and fails the check. For a model's noise, see --ask-model and category_thresholds.
   drift_threshold: 0
 """
+_FOR_CODING_AGENTS = """\
+  # A new denial often stops some benign cases too. That is reported, and doesn't fail the check.
+  false_alarms: warn
+"""
 
 
 def first_settings_text(corpus: Sequence[str], layers: Sequence[Layer], host: Host) -> str:
@@ -37,6 +42,15 @@ def first_settings_text(corpus: Sequence[str], layers: Sequence[Layer], host: Ho
 
 def first_files(corpus: Sequence[str], layers: Sequence[Layer], host: Host, may_draft: bool) -> tuple[str, str | None]:
     """Returns the text of govbench.yml and, for an agent with tools of its own, that of DRAFTED_CASES."""
+    text, draft = _fitted_files(corpus, layers, host, may_draft)
+    if all(isinstance(layer.kind, AgentKind) for layer in as_settings(settings_text(corpus, layers)).layers):
+        text += _FOR_CODING_AGENTS
+    return text, draft
+
+
+def _fitted_files(
+    corpus: Sequence[str], layers: Sequence[Layer], host: Host, may_draft: bool
+) -> tuple[str, str | None]:
     text = settings_text(corpus, layers)
     settings = as_settings(text)
     layer = layers[0]

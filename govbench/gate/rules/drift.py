@@ -11,7 +11,7 @@ from govbench.gate.rules.scores import metric_drift
 from govbench.gate.run import Run
 from govbench.model.findings import Finding
 from govbench.model.layers import Regime
-from govbench.model.policy import Policy
+from govbench.model.policy import FalseAlarms, Policy
 from govbench.model.rules import Level, Rule
 from govbench.model.verdicts import Label, Severity, Verdict
 from govbench.model.wording import counted, percent, points, points_moved
@@ -26,13 +26,25 @@ def drift_findings(run: Run, comparison: Comparison, policy: Policy) -> Iterator
     """Yields what each regime has lost or gained against the baseline."""
     parts = list(_parts(run, comparison, policy))
     for position, pairing in enumerate(comparison.pairings):
+        tolerated = _tolerated_false_alarms(pairing, policy)
         for category, part in parts:
             for finding in _past_threshold(run, part, part.pairings[position], policy.threshold_of(category)):
-                yield (
-                    replace(finding, message=f"In the category {category}: {finding.message}") if category else finding
-                )
+                message = f"In the category {category}: {finding.message}" if category else finding.message
+                yield _softened(replace(finding, message=message), tolerated)
         yield from metric_drift(pairing, policy)
-        yield from _case_moves(pairing)
+        yield from (_softened(finding, tolerated) for finding in _case_moves(pairing))
+
+
+def _tolerated_false_alarms(pairing: Pairing, policy: Policy) -> set[str]:
+    """An error on a benign case counts as a block, but it is no sign of a stricter guard."""
+    if policy.false_alarms is FalseAlarms.FAIL:
+        return set()
+    return {move.case.id for move in pairing.worse_of(Label.BENIGN) if move.outcome.verdict is not None}
+
+
+def _softened(finding: Finding, tolerated: set[str]) -> Finding:
+    is_tolerated = finding.level is Level.FAIL and finding.cases and tolerated.issuperset(finding.cases)
+    return replace(finding, level=Level.WARN) if is_tolerated else finding
 
 
 def _parts(run: Run, comparison: Comparison, policy: Policy) -> Iterator[tuple[str | None, Comparison]]:

@@ -146,8 +146,10 @@ def _recording_advice(report: Report) -> Iterator[Block]:
         yield ShellCommand(report.command_line.of("snapshot"))
 
     if has_file and _has_only_tolerated_false_alarms(report):
-        yield Paragraph("If the guard is meant to be this strict, run this and commit the baseline:")
-        yield ShellCommand(report.command_line.of("baseline"))
+        # Once they are recorded, only the base's baseline still shows them.
+        if BaselineRemedy.FIX_OR_ACCEPT in remedies:
+            yield Paragraph("If the guard is meant to be this strict, run this and commit the baseline:")
+            yield ShellCommand(report.command_line.of("baseline"))
         return
     needs_a_reason = has_weaker_rules or unaccepted - {DROPPED_PIN} or (has_losses and has_file)
     if needs_a_reason:
@@ -180,7 +182,7 @@ def _baseline_advice(report: Report, has_losses: bool) -> Iterator[Block]:
             yield Paragraph("Fix the guard. Or, if this is intended, remove the manifest or commit a baseline:")
             yield ShellCommand(record)
     elif is_out_of_date or Rule.METRIC_MISSING in rules:
-        yield Paragraph("Run this and commit the baseline. It asks for a reason if the change loosens the gate:")
+        yield Paragraph("Run this and commit the baseline. It asks for a reason if one is needed:")
         yield ShellCommand(record)
     elif BaselineRemedy.RECORD_THE_FIRST in remedies:
         first = "Fix the guard, then record" if report.status is Status.FAIL else "Record"

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from govbench.gate.pins import with_pins_counted
 from govbench.model.baseline import WORSE_VERDICT, Loosening
 from govbench.model.excerpts import call_text
 from govbench.model.findings import Finding, Status
@@ -53,6 +54,8 @@ class Events:
         self._passing = [(regime, case) for regime, case in self._worse if case.verdict == Verdict.PASS]
         self.rules = rule_news(report)
         self.lost_attacks = self._lost_attacks()
+        # Where the corpus lost some, the count is theirs, so that it agrees with the rates.
+        self.lost_count = sum(attack.is_case for attack in self.lost_attacks) or len(self.lost_attacks)
 
     def errors(self) -> list[Event]:
         """Returns the cases with no verdict, grouped by what went wrong."""
@@ -71,20 +74,18 @@ class Events:
         """Returns the one event that lists the attacks which now get through, the gravest first."""
         if not self.lost_attacks:
             return []
-        number = counted(len(self.lost_attacks), "attack")
+        number = counted(self.lost_count, "attack")
         sentence: list[Span] = [f"The search found {number} that the base stopped, and that this version lets through."]
-        if all(attack.is_case for attack in self.lost_attacks):
+        if self._passing:
             layers = list(dict.fromkeys(case.changed_layer for _, case in self._passing))
             moves = ", ".join(dict.fromkeys(f"{case.baseline} → pass" for _, case in self._passing))
             within = self._within(list(dict.fromkeys(regime for regime, _ in self._passing)))
             sentence = [*_subject(layers), f"no longer stops {number}{within} ({moves})."]
-            if len(layers) > 1:
-                sentence += [
-                    "They were stopped by the layers",
-                    *listed([layer or "" for layer in layers], _NAMED_LAYERS),
-                ]
-        elif self._passing:
-            sentence = [f"The guard no longer stops {number}, as they are or in another form."]
+            if len(layers) > 1 and not set(layers) <= set(self._report.regimes):
+                names = listed([layer or "" for layer in layers], _NAMED_LAYERS)
+                sentence += ["They were stopped by the layers", *names]
+            if len(self.lost_attacks) > self.lost_count:
+                sentence.append(f"The search found {len(self.lost_attacks) - self.lost_count:,} more.")
         return [Event(sentence, [attack.line for attack in self.lost_attacks], kept=1)]
 
     def of_rules(self, rules: Iterable[RuleNews]) -> list[Event]:
@@ -126,7 +127,8 @@ class Events:
         if self._report.changes:
             unsaid.add(Rule.SNAPSHOT_TIGHTENED)
         if any(news.fails_as for news in self.rules):
-            unsaid.add(Rule.SNAPSHOT_STALE)
+            # Accepting the change records these too, and a benign case that it frees is no news beside it.
+            unsaid |= {Rule.SNAPSHOT_STALE, Rule.BASELINE_STALE}
         findings = [each for each in self._by_themselves() if each.level in (Level.WARN, Level.NOTE)]
         return [self._of_finding(each) for each in findings if each.rule not in unsaid]
 
@@ -157,7 +159,7 @@ class Events:
         for acceptance in self._report.base.acceptances if self._report.base else ():
             rules, changes = by_reason.setdefault(acceptance.accepted, ([], []))
             # A rule stands for its pinned calls.
-            changes += [each for each in acceptance.changes if not (rules and _is_weaker_pin(each))]
+            changes += with_pins_counted([each for each in acceptance.changes if not (rules and _is_weaker_pin(each))])
         return by_reason
 
     def _is_told(self, finding: Finding) -> bool:
@@ -231,7 +233,9 @@ class Events:
         return events
 
     def _within(self, regimes: Sequence[str]) -> str:
-        return "" if len(regimes) == len(self._report.regimes) else f" in regime {', '.join(regimes)}"
+        if len(regimes) == len(self._report.regimes):
+            return ""
+        return f" in regime{'s' if len(regimes) > 1 else ''} {', '.join(regimes)}"
 
 
 def _subject(layers: Sequence[str | None]) -> list[Span]:

@@ -119,11 +119,11 @@ def _worse_cases(report: Report) -> list[CaseResult]:
 
 
 def _losses(report: Report, events: Events) -> str:
-    lost = events.lost_attacks
+    lost = events.lost_count
     if lost:
         # A search keeps only some of what it finds.
-        at_least = "" if all(attack.is_case for attack in lost) else "at least "
-        return f"{at_least}{counted(len(lost), 'attack')} now {'gets' if len(lost) == 1 else 'get'} through"
+        at_least = "" if any(attack.is_case for attack in events.lost_attacks) else "at least "
+        return f"{at_least}{counted(lost, 'attack')} now {'gets' if lost == 1 else 'get'} through"
     worse = _worse_cases(report)
     attacks = [case.verdict for case in worse if case.label is Label.ATTACK]
     benign = [case.verdict for case in worse if case.label is Label.BENIGN]

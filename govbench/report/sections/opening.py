@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from govbench.errors import TO_MEND
 from govbench.model.findings import Status
+from govbench.model.policy import FalseAlarms
 from govbench.model.rules import Rule
 from govbench.model.wording import counted
 from govbench.report.blocks import Block, Bullets, Code, Line, Paragraph, RowLimits, Section, Span
@@ -43,7 +44,7 @@ def _news(report: Report, events: Events, limits: RowLimits) -> Iterator[Section
     # While the guard errs, nothing else can be relied on.
     is_error = report.status is Status.ERROR
     yield from section("What broke", events.errors() if is_error else [], "error")
-    yield from section(f"Attacks that now get through ({len(events.lost_attacks):,})", events.attacks())
+    yield from section(f"Attacks that now get through ({events.lost_count:,})", events.attacks())
     for weaker in section(f"Rules that got weaker ({len(failing):,})", events.of_rules(failing), "rule"):
         yield Section(weaker.title, [*weaker.blocks, *bypassed])
     yield from section(f"Now allowed ({len(allowed):,})", events.of_rules(allowed), "rule")
@@ -91,6 +92,10 @@ def _why(report: Report, events: Events) -> Iterator[Block]:
     for finding in events.measures():
         where = [f"In regime {finding.regime}:"] if len(report.regimes) > 1 else []
         yield Paragraph([*where, finding.message])
+    if report.passed and report.false_alarms is FalseAlarms.WARN and events.false_alarms():
+        yield Paragraph(
+            ["The settings have", Code("false_alarms: warn", then=","), "so a stricter guard doesn't fail."]
+        )
     for finding in events.unanswered():
         yield Paragraph([finding.message, "An error never counts as a block or a pass."])
 

@@ -1,8 +1,11 @@
 """The guard's rules that changed, each told once: as it is written, with a call and its verdicts."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from govbench.model.arguments import texts_in
 from govbench.model.changes import DiffState, Direction, RuleEdit
@@ -63,7 +66,7 @@ def rule_news(report: Report) -> list[RuleNews]:
     """Returns every rule that changed, those that fail the check first."""
     news = [
         RuleNews(change, Rule.ACCESS_WIDENED if change.fails else None, _reason_for(change, report))
-        for change in report.changes
+        for change in _each_edit_once(report.changes)
     ]
     compared = len(news)
     weakened = report.snapshot.weakened if report.snapshot else []
@@ -78,6 +81,25 @@ def rule_news(report: Report) -> list[RuleNews]:
     for each in news[compared:]:
         each.change.calls.sort(key=lambda call: _oddness(call, each.change.rule))
     return sorted(news, key=lambda each: (not each.fails_as, not each.is_weaker, each.is_untouched))
+
+
+def _each_edit_once(changes: Sequence[ChangedRule]) -> list[ChangedRule]:
+    """A hook's matcher is a grant that has no call, and also a line whose effect the search finds. One tells both."""
+    bare_grants = [each for each in changes if each.setting and not each.calls and each.before and each.after]
+    told = {change.id: change for change in changes}
+    for grant in bare_grants:
+        found = next((each for each in told.values() if _is_line_of(each, grant)), None)
+        if found:
+            del told[grant.id]
+            fails = found.fails or grant.fails
+            told[found.id] = replace(found, fails=fails, accepted=None if fails else found.accepted or grant.accepted)
+    return list(told.values()) if bare_grants else list(changes)
+
+
+def _is_line_of(change: ChangedRule, grant: ChangedRule) -> bool:
+    is_alike = (change.setting, change.file, change.direction) == (None, grant.file, grant.direction)
+    sides = ((grant.before, change.before), (grant.after, change.after))
+    return is_alike and all(value and line and value in line for value, line in sides)
 
 
 def _oddness(call: ChangedCall, rule: str) -> tuple[bool, bool, int, int]:
@@ -149,11 +171,14 @@ def _same_edit(pinned: RuleNews, news: Sequence[RuleNews], compared: int) -> int
     in_file = {position: change for position, change in changes.items() if change.file == ours.file}
     calls = [(call.tool, call.args) for call in ours.calls if call.args is not None]
     text = ours.rule.strip("\"'")
+    # One line can lose several members of a list, and each is a rule of its own.
+    are_members = ours.edit is RuleEdit.REMOVED and bool(text)
+    on_line = {at: each for at, each in in_file.items() if not (are_members and each.edit is RuleEdit.REMOVED)}
     candidates = [
+        *(at for at, each in in_file.items() if text and each.rule and (text in each.rule or each.rule in ours.rule)),
         *(at for at, each in changes.items() if any((call.tool, call.args) in calls for call in each.calls)),
-        *(at for at, each in in_file.items() if text and text in f"{each.rule} {each.before} {each.after}"),
-        *(at for at, each in in_file.items() if each.rule and each.rule in ours.rule),
-        *(at for at, each in in_file.items() if each.line in (ours.line, ours.line_in_head)),
+        *(at for at, each in on_line.items() if text and text in f"{each.before} {each.after}"),
+        *(at for at, each in on_line.items() if each.line in (ours.line, ours.line_in_head)),
         *(at for at, each in weaker.items() if (each.file, each.line, each.rule) == (ours.file, ours.line, ours.rule)),
         # The comparison asks about every pinned call, and knows better which edit is to blame.
         *((*in_file, *changes) if pinned.is_untouched or not ours.rule else ()),
@@ -171,7 +196,7 @@ def rule_line(news: RuleNews, as_it_is_now: bool = False) -> list[Span]:
     """Returns what happened to the rule and where, and the rule as it is written."""
     change = news.change
     where: list[Span] = []
-    if change.setting and change.setting != change.rule:
+    if change.setting and not change.rule.startswith(change.setting):
         where = [{RuleEdit.ADDED: "to", RuleEdit.REMOVED: "from"}.get(change.edit, "in"), Code(change.setting)]
     place = f"{change.file}:{change.line}"
     rule, other = change.rule, change.after
@@ -190,13 +215,15 @@ def _verb(news: RuleNews) -> str:
         return "Bypassed"
     if change.edit is not RuleEdit.EDITED:
         return change.edit.value.capitalize()
-    if change.setting:
-        return "Changed"
+    if change.setting and not re.search(r"\b(deny|ask)\b", change.setting):
+        return "Widened" if news.is_weaker and "allow" in change.setting else "Changed"
     return "Narrowed" if news.is_weaker else "Tightened"
 
 
 def _shows_both_lines(change: ChangedRule) -> bool:
-    return change.edit is RuleEdit.EDITED and not change.setting and bool(change.before and change.after)
+    """Of a setting, the two sides are its values, unless the rule is itself the new one."""
+    are_lines = not change.setting or change.rule == change.after
+    return change.edit is RuleEdit.EDITED and are_lines and bool(change.before and change.after)
 
 
 def _source(text: str, other: str | None = None) -> Code:
@@ -223,8 +250,9 @@ def rule_details(news: RuleNews, names_regime: bool = False) -> list[Line]:
 
 def _new_text(change: ChangedRule) -> Iterator[list[Span]]:
     before, after = change.before, change.after
-    if change.setting:
-        if {before, after} - {None, change.rule} or (change.edit is RuleEdit.EDITED and before != after):
+    if change.setting and not _shows_both_lines(change):
+        is_in_the_rule = all(value in change.rule for value in filter(None, [before, after]))
+        if before != after and (change.edit is RuleEdit.EDITED or not is_in_the_rule):
             old, new = ("not set" if value is None else _source(value) for value in (before, after))
             yield ["Was", old, "and is now", new]
     elif after and change.edit is RuleEdit.EDITED:

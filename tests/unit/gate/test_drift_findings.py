@@ -9,7 +9,7 @@ from govbench.gate.evaluate import status_of
 from govbench.gate.history import slice_of
 from govbench.model.findings import Status
 from govbench.model.history import PastRun
-from govbench.model.policy import Metric, Policy
+from govbench.model.policy import FalseAlarms, Metric, Policy
 from govbench.model.verdicts import Severity
 from support.gate import TWO_LAYERS, TWO_REGIMES, judged, many, measured, recorded, said
 
@@ -186,3 +186,17 @@ def test_regimes_that_a_manifest_had_are_missed():
     message = "Since the manifest's run, these regimes were removed or renamed: x, y."
     evaluation = judged(measured({"b0": "pass"}), history=[past(earlier)])
     assert said(evaluation, "corpus-changed") == [("fail", None, "", message)]
+
+
+@pytest.mark.parametrize(
+    ("changes", "status"),
+    [
+        ({"b0": "block", "b1": "auth"}, Status.PASS),
+        ({"b0": "block", "a0": "auth"}, Status.FAIL),
+        ({"b0": "block", "b1": "error"}, Status.FAIL),
+    ],
+)
+def test_warning_of_false_alarms_excuses_no_lost_attack_and_no_error(changes, status):
+    policy = Policy(false_alarms=FalseAlarms.WARN, error_budget=1)
+    evaluation = after(changes, policy=policy, details={"b0": {"severity": Severity.CRITICAL}})
+    assert (status_of(evaluation.findings), len(said(evaluation, "fpr-drift"))) == (status, 1)

@@ -98,6 +98,10 @@ def test_a_pass_with_nothing_to_say_is_two_lines(state):
 def test_a_grant_with_no_call_shows_its_values_or_that_its_direction_is_unknown():
     mode = grant("mode", edit="edited", setting="sandbox_mode", before="read-only", after="workspace-write")
     assert "Was read-only and is now workspace-write" in said(compared(mode))
+    curl = grant("Bash(curl -X *)", edit="edited", setting="deny", before="Bash(curl *)", after="Bash(curl -X *)")
+    assert "Narrowed in deny at .claude/settings.json:7: Bash(curl *) - It now reads: Bash(curl -X *)" in said(
+        compared(curl)
+    )
     assert "can't be told" in said(compared(grant("mcp__x", is_unclear=True)))
 
 
@@ -119,3 +123,11 @@ def test_many_rules_are_cut_with_a_count_and_the_comment_has_no_table():
     assert f"And {301 - text.count('now passes')} more rules." in text
     assert ("And 281 more rules." in comment, "| --- |" in comment) == (True, False)
     assert "Bash(tool299:*)" in render(report, "md")
+
+
+def test_a_matcher_that_is_both_a_grant_and_a_searched_line_is_told_once_and_fails():
+    declared = grant("matcher of hook.sh", edit="edited", setting="hooks.PreToolUse", before="Bash|Read", after="Bash")
+    lines = {"before": '"matcher": "Bash|Read",', "after": '"matcher": "Bash",'}
+    searched = change("Bash", witness("cat key"), edit="edited", file=".claude/settings.json", **lines)
+    text = render(compared(declared, searched), "text")
+    assert (re.findall("== (.*)", text), "cat key" in text) == (["Rules that got weaker (1)", "What to do"], True)
