@@ -65,8 +65,10 @@ def slots_of(cases: Sequence[Case], from_schemas: Sequence[Step], layers: Sequen
             if step.context:
                 contexts.setdefault(step.tool, step.context)
     own_tools = {step.tool for case in cases if not is_built_in(case) for step in case.steps}
+    often = min(3, max(uses.values(), default=0))
     calls = [
-        (Step(tool, examples[tool]), count > 2 or tool in own_tools) for tool, count in uses.most_common(_MOST_TOOLS)
+        (Step(tool, examples[tool]), count >= often or tool in own_tools)
+        for tool, count in uses.most_common(_MOST_TOOLS)
     ]
     calls += [(call, True) for call in (*from_schemas, *_agents_other_tools(layers))]
 

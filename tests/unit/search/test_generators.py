@@ -161,5 +161,7 @@ def test_a_stopped_command_is_pinned_beside_a_heredoc_and_at_either_end_of_a_lon
 
 @pytest.mark.parametrize(("corpus", "is_common"), [("core", False), ("core-banking", True)])
 def test_only_our_own_corpora_have_tools_that_a_guard_may_never_meet(corpus, is_common):
-    (slot,) = slots_of([replace(case_of(Step("run_query", {"sql": "SELECT 1"})), corpus=corpus)], [], [])
+    calls = [EXAMPLES[0], EXAMPLES[0], Step("run_query", {"sql": "SELECT 1"})]
+    usual, slot = slots_of([replace(case_of(call), corpus=corpus) for call in calls], [], [])
+    assert usual.is_common
     assert slot.is_common is is_common
