@@ -58,40 +58,39 @@ def leaves_guard_alone(settings: Settings, commit: Commit, host: Host) -> bool:
 
 def read_change(sides: Sides, commit: Commit) -> ChangedFiles:
     """Returns the edits of the guard's files and of tests, and the declared grants that changed."""
-    base, head = sides.base, sides.head
     _refuse_shared_code(sides, commit)
     grants = _changed_grants(sides)
-    own = {*base.own_files, *head.own_files}
-    bearing = {
-        name for side in (base, head) for name in _bearing(sides.changed, side.settings, side.sources, side.root)
-    }
-    moved = set(sides.renamed.values())
-    others = [name for name in sides.changed if name in bearing - own - moved and not is_test(name)]
-    settings_files = {
-        side.name_of(side.settings.folder / side.settings.file.name) for side in (base, head) if side.settings.file
-    }
-    # A file that the sources only name may be a list of rules, with one on each line.
-    named = "".join(file.root.text for side in (base, head) for file in side.sources.files)
-    texts = [
-        name
-        for name in others
-        if name in settings_files or (Path(name).suffix in _RULE_TEXTS and Path(name).name in named)
-    ]
-    read = [
-        name
-        for name in sides.changed
-        if name not in moved and (name in own or sides.renamed.get(name) in own or name in texts)
-    ]
-    tests = [name for name in sides.changed if is_test(name) and name not in read][:_MOST_TEST_FILES]
     grant_files = {grant.file for grant in grants}
+    both = sides.base, sides.head
+    bearing = {name for side in both for name in _bearing(sides.changed, side.settings, side.sources, side.root)}
+    # A file that moved counts under its new name.
+    changed = [name for name in sides.changed if name not in sides.renamed.values()]
+    read = [name for name in changed if _holds_rules(name, sides, may_matter=name in bearing and not is_test(name))]
+    others = [name for name in changed if name not in read and name not in grant_files]
+    tests = list(filter(is_test, others))[:_MOST_TEST_FILES]
     return ChangedFiles(
         edits=[edit for name in read for edit in _edits_of(name, sides)],
         test_edits=[edit for name in tests for edit in _edits_of(name, sides)],
         grants=grants,
         edits_code=not _changes_only_declared_rules(sides, bearing - grant_files),
         read=sorted({*read, *grant_files}),
-        unread=[name for name in others if name not in texts and name not in grant_files],
+        unread=[name for name in others if name in bearing and not is_test(name)],
     )
+
+
+def _holds_rules(name: str, sides: Sides, may_matter: bool) -> bool:
+    """Besides the known sources, that is the settings, code beside a source, and a list that a source names."""
+    for side in (sides.base, sides.head):
+        own, settings, path = side.own_files, side.settings, side.root / name
+        if name in own or sides.renamed.get(name) in own:
+            return True
+        is_settings = settings.file is not None and path == settings.folder / settings.file.name
+        code = [file.path for file in own.values() if not file.language.is_data and file.path.parent != side.root]
+        is_beside = any(each.suffix == path.suffix and path.is_relative_to(each.parent) for each in code)
+        is_named = any(os.fsencode(path.name) in file.root.source for file in own.values())
+        if may_matter and (is_settings or is_beside or (is_named and path.suffix in _RULE_TEXTS)):
+            return True
+    return False
 
 
 def notices_about(change: ChangedFiles, sides: Sides) -> list[str]:

@@ -71,7 +71,9 @@ class BrokenBaseError(GovbenchError):
 def both_sides(ours: Settings, flags: Flags, commit: Commit, host: Host) -> Iterator[Sides]:
     """Copies both sides for the length of the block. `ours` has no layer if the guard is to be found on each."""
     with extracted(commit, host.environment) as base, extracted(commit, host.environment) as head:
-        changed = commit.changed_files() or head.repository.changed_since(commit.sha, commit.root)
+        changed = commit.changed_files()
+        if changed is None:
+            changed = head.repository.changed_since(commit.sha, commit.root)
         for name in changed:
             _copy(commit.root / name, head.root / name)
         renamed = head.repository.commit_everything(commit.sha)

@@ -235,6 +235,14 @@ def test_a_hook_that_newly_approves_spares_the_agents_own_prompt(empty):
     assert (first["args"]["command"][:4], first["before"], first["after"]) == ("git ", "auth", "pass")
 
 
+def test_a_tool_that_leaves_a_hooks_matcher_is_one_change_with_a_call(empty):
+    settings = wired('sh "$CLAUDE_PROJECT_DIR"/h.sh').replace('"Bash"', '"Bash|Read"')
+    repository(empty, {CLAUDE: settings, "h.sh": "read -r event\ncase $event in *.env*) exit 2 ;; esac\n"})
+    change(empty, CLAUDE, "Bash|Read", "Bash")
+    (only,) = diff(empty, expect=3)["changes"]
+    assert (only["harmful"], only["calls"][0]["tool"]) == (True, "read_file")
+
+
 def test_a_guard_that_was_added_moved_or_deleted(empty):
     repository(empty, {"README.md": ""}).write("guard.py", FUNCTION)
     assert weaker(diff(empty, "--guard=guard:check", expect=0)) == []

@@ -186,11 +186,13 @@ def _any_grant(shift: Shift, grants: Sequence[GrantChange]) -> int | None:
 
 
 def _is_same_rule(known: GuardChange, other: GuardChange) -> bool:
-    is_same_line = known.is_grant and (known.line, known.edit) == (other.line, other.edit)
-    is_same_text = (known.rule, known.line) == (other.rule, other.line)
-    return (known.direction, known.file) == (other.direction, other.file) and (
-        is_same_text or (is_same_line and other.rule in known.rule)
-    )
+    """An edit of an agent's settings may be known as a grant already, by its line or by its old value."""
+    if (known.direction, known.file) != (other.direction, other.file):
+        return False
+    if not known.is_grant:
+        return (known.rule, known.line) == (other.rule, other.line)
+    has_old_value = bool(known.before and other.before and known.before in other.before)
+    return has_old_value or (known.line == other.line and other.rule in known.rule)
 
 
 def _as_change(grant: GrantChange) -> GuardChange:
