@@ -1,6 +1,6 @@
 """Whether a run may become the baseline, what a reason covers, and the baseline that the run becomes."""
 
-import glob
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from fnmatch import fnmatchcase
@@ -152,7 +152,10 @@ def _unversioned_changes(run: Run, comparison: Comparison) -> Iterator[str]:
 def with_only_globs(consent: Consent, changes: Sequence[Loosening], case_ids: Collection[str]) -> Consent:
     """Returns the consent with each id escaped, so that `rm[1]` doesn't name `rm1` too. Each must name a change."""
     ids = {*case_ids, *(change.case for change in changes)}
-    globs = {pattern: glob.escape(pattern) if pattern in ids else pattern for pattern in consent.case_patterns}
+    globs = {
+        pattern: re.sub(r"[*?[]", r"[\g<0>]", pattern) if pattern in ids else pattern
+        for pattern in consent.case_patterns
+    }
     for pattern, escaped in globs.items():
         if not any(_names(escaped, change) for change in changes):
             raise GovbenchError(f"--case {pattern}: no case of that name has a change to accept. Nothing was written.")

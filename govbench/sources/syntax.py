@@ -55,7 +55,7 @@ _BY_SHEBANG = {
 }
 
 
-class _Span(NamedTuple):
+class _TextPiece(NamedTuple):
     """Stands for tree-sitter's node in plain text, which has no grammar."""
 
     type: str
@@ -69,7 +69,9 @@ class Node:
 
     __slots__ = ("children", "end", "field", "line", "operator", "parent", "source", "start", "type")
 
-    def __init__(self, node: tree_sitter.Node | _Span, source: bytes, parent: "Node | None", field: str | None) -> None:
+    def __init__(
+        self, node: tree_sitter.Node | _TextPiece, source: bytes, parent: "Node | None", field: str | None
+    ) -> None:
         self.type = node.type
         self.start = node.start_byte
         self.end = node.end_byte
@@ -152,14 +154,14 @@ def parse(source: bytes, language: Language) -> tuple[Node, int | None]:
 
 def _lines_of(source: bytes) -> Node:
     """Returns a root with a node for each line that is not empty, less its indentation."""
-    root = Node(_Span("lines", 0, len(source), (0, 0)), source, None, None)
+    root = Node(_TextPiece("lines", 0, len(source), (0, 0)), source, None, None)
     start = len(BOM_UTF8) if source.startswith(BOM_UTF8) else 0
     for number, line in enumerate(source[start:].splitlines(keepends=True)):
         text = line.strip()
         if text:
             kind = "comment" if re.match(rb"#(?!!)|// ", text) else "line"
             first = start + line.index(text)
-            root.children.append(Node(_Span(kind, first, first + len(text), (number, 0)), source, root, None))
+            root.children.append(Node(_TextPiece(kind, first, first + len(text), (number, 0)), source, root, None))
         start += len(line)
     return root
 
