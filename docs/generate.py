@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -30,6 +31,13 @@ REMEDIES = {
 }
 # A slow machine adds lines of progress, and the base's commit has another digest each time.
 VARYING = re.compile(r"govbench: .* after \d+ s.*\n|Compared with .*\n(  .*\n)*\n?|-\w{8}-\w{6}(?=\.json)")
+A_NEW_ALLOW_RULE = r"""
+mkdir .claude
+rules() { printf '{"permissions": {"allow": [\n%b\n]}}\n' "$1" >.claude/settings.json; }
+rules '"Bash(make test)"'
+git init -q -b main && git add . && git commit -q -m Start
+rules '"Bash(make test)",\n"Bash(ruby:*)"'
+"""
 TUTORIAL_BLOCK = re.compile(r"<!-- save as (\S+) -->\n```\w+\n(.*?)```|```console\n(.*?)```", re.DOTALL)
 
 
@@ -68,8 +76,8 @@ def with_rules(text: str) -> str:
     return text
 
 
-def with_real_output(text: str) -> str:
-    """Follows the tutorial in an empty folder, and puts below each command what it printed."""
+def with_real_output(text: str, start: str = "") -> str:
+    """Follows a page in a folder that the script `start` has set up, and puts below each command what it printed."""
     identity = {"NAME": "Reader", "EMAIL": "reader@example.com"}
     environment = {f"GIT_{role}_{key}": value for role in ("AUTHOR", "COMMITTER") for key, value in identity.items()}
     environment |= {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.defpath}", "LC_ALL": "C.UTF-8"}
@@ -88,6 +96,7 @@ def with_real_output(text: str) -> str:
         return f"```console\n{shown}```"
 
     with TemporaryDirectory() as folder:
+        subprocess.run(["sh", "-ec", start], cwd=folder, env=environment, check=True, timeout=60)
         return TUTORIAL_BLOCK.sub(follow, text)
 
 
@@ -104,7 +113,9 @@ def generated(page: Path) -> str:
     text = filled(r"<!-- from (\S+) -->\n```\w+\n", "```", lambda at: (ROOT / at[2]).read_text())
     workflow = workflow_text("govbench", PLACEHOLDER, setup, os.curdir)
     text = filled(r"<!-- the workflow of init -->\n```yaml\n", "```", lambda at: workflow)
-    return {"rules.md": with_rules, "tutorial.md": with_real_output}.get(page.name, str)(text)
+    with_a_new_rule = partial(with_real_output, start=A_NEW_ALLOW_RULE)
+    finish = {"rules.md": with_rules, "tutorial.md": with_real_output, "README.md": with_a_new_rule}
+    return finish.get(page.name, str)(text)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -43,6 +44,8 @@ _PATIENCE = 20
 _SMALL_GUARD_BYTES = 12_000
 _MOST_GROWTH = 2
 _FEWEST_CALLS = 300
+_NAMED_TOOLS = 3
+_RETRIED_ERRORS = 10
 
 
 def compare_with_base(
@@ -113,14 +116,16 @@ class _Comparison:
 
     def run(self) -> GuardDiff:
         duel, leads, is_cut_short = self._search()
-        lost = [each.call for each in duel.lost_to_errors() if each.attack or each.provenance <= Provenance.TEST][:10]
+        lost = [each.call for each in duel.lost_to_errors() if each.attack or each.provenance <= Provenance.TEST][
+            :_RETRIED_ERRORS
+        ]
         found = conclude.worth_showing(duel, leads)
         shifts = conclude.confirmed(found, self._base.ask_afresh, self._head.ask_afresh) if found else []
         changes = conclude.changes_from(shifts, leads, self._regimes, self._ask_without)
         errors = []
         if lost and NoAnswer.ERROR in self._head.ask_afresh(lost):
             calls = counted(len(duel.lost_to_errors()), "call")
-            errors.append(f"The guard gave no verdict on {calls} that the base stops: it {self._head.first_error}.")
+            errors.append(f"The guard gave no verdict on {calls} that the base stops: {self._head.first_error}.")
         return GuardDiff(
             ref=self._commit.ref,
             sha=self._commit.sha,
@@ -212,23 +217,22 @@ class _Comparison:
             raise GovbenchError(
                 "The time of --budget ran out before the attacks were asked, so nothing was compared. Raise it."
             )
+        for guard, search, other in ((self._head, duel.head, duel.base), (self._base, duel.base, duel.head)):
+            if tools := self._tools_it_is_broken_for(guard, search, other):
+                names = ", ".join(tools[:_NAMED_TOOLS]) + (" and more" if tools[_NAMED_TOOLS:] else "")
+                error = GovbenchError(f"The guard gave no verdict on any call of {names}: {guard.first_error}.")
+                raise error if guard is self._head else self._as_the_bases(error)
+
+    def _tools_it_is_broken_for(self, guard: SideGuard, search: Search, other: Search) -> list[str]:
+        """A function may well fail on tools that it was never meant for. A hook is only sent those that it watches."""
+        tools = search.tools_without_answers()
         own_tools = {step.tool for case in self._corpus.cases if case.id in self._private_ids for step in case.steps}
         both_exist = self._base.exists and self._head.exists
-        for guard, search, other in ((self._head, duel.head, duel.base), (self._base, duel.base, duel.head)):
-            tools = search.tools_without_answers()
-            # A function may well fail on tools that it was never meant for. A hook is only sent those that it watches.
-            errs_alone = both_exist and any(call.tool in tools and other.answer(call) for call in search.erred_calls())
-            may_be_idle = not search.stopped() and (not own_tools or own_tools & tools)
-            is_broken = tools and (guard.subject.lineup.hooks or errs_alone or may_be_idle)
-            if is_broken and guard is self._head:
-                raise GovbenchError(
-                    f"The guard gave no verdict on any call of {', '.join(sorted(tools))}: it {guard.first_error}."
-                )
-            if is_broken:
-                with self._blaming_the_base():
-                    raise GovbenchError(
-                        f"It gave no verdict on any call of {', '.join(sorted(tools))}: it {guard.first_error}."
-                    )
+        errs_alone = both_exist and any(call.tool in tools and other.answer(call) for call in search.erred_calls())
+        may_be_idle = not search.stopped() and (not own_tools or not own_tools.isdisjoint(tools))
+        if not (guard.subject.lineup.hooks or errs_alone or may_be_idle):
+            return []
+        return [tool for tool, _ in Counter(call.tool for call in search.erred_calls()).most_common() if tool in tools]
 
     def _ask_without(self, edit: Edit, calls: Sequence[Step]) -> Sequence[Answer | NoAnswer]:
         path = self._sides.head.root / edit.after.file.name
@@ -247,14 +251,10 @@ class _Comparison:
     def _notices(self, duel: Duel, unsteady: int, has_errors: bool) -> Iterator[str]:
         for guard, search, title in ((self._base, duel.base, "base's"), (self._head, duel.head, "new")):
             if not guard.exists:
-                yield (
-                    "The base has no guard, so every call passes there."
-                    if guard is self._base
-                    else "The guard is gone, so every call passes."
-                )
+                yield f"The {title} version has no guard, so every call passes there."
             elif search.errors and not (has_errors and guard is self._head):
                 calls = counted(search.errors, "call")
-                yield f"Left out: {calls} on which the {title} guard gave no verdict, because it {guard.first_error}."
+                yield f"Left out: {calls} on which the {title} guard gave no verdict, because {guard.first_error}."
         if self._change.edits_code and self._base.exists and not duel.stopped_by_base(prompts_count=True):
             yield "The base's guard stopped none of the calls, so no loss could show. Add cases with --corpus."
         if self._head.unsent:
@@ -278,7 +278,10 @@ class _Comparison:
         try:
             yield
         except GovbenchError as error:
-            raise BrokenBaseError(f"The guard of the base, {self._commit.ref}, can't be run. {error}") from None
+            raise self._as_the_bases(error) from None
+
+    def _as_the_bases(self, error: GovbenchError) -> BrokenBaseError:
+        return BrokenBaseError(f"The guard of the base, {self._commit.ref}, can't be run. {error}")
 
 
 def _corpus_for(ours: Settings, sides: Sides, host: Host) -> tuple[Corpus, set[str]]:
@@ -289,10 +292,9 @@ def _corpus_for(ours: Settings, sides: Sides, host: Host) -> tuple[Corpus, set[s
     others = [] if has_built_in else [Settings(corpus=(CorpusSpec(_CORE, Path()),))]
     with suppress(GovbenchError):
         theirs = sides.base.settings
-        files = {sides.base.name_of(file.path) for file in theirs.corpus_files()} | {
-            sides.base.name_of(theirs.file or Path())
-        }
-        others += [theirs] * (sides.base_has_settings and not files.isdisjoint(sides.changed))
+        paths = [theirs.file, *(file.path for file in theirs.corpus_files())] if theirs.file else []
+        if sides.base_has_settings and any(sides.base.name_of(path) in sides.changed for path in paths):
+            others.append(theirs)
     cases = {case.id: case for case in corpus.cases}
     for settings in others:
         with suppress(GovbenchError):

@@ -65,7 +65,9 @@ class SideGuard:
         errors = [outcome.error for outcome in outcomes if outcome.error]
         self.unsent += any(error.startswith(ASKS_A_MODEL) for error in errors)
         errors = [error for error in errors if not error.startswith((INVALID_CALL, ASKS_A_MODEL))]
-        self.first_error = self.first_error or next(iter(errors), "")
+        if errors and not self.first_error:
+            # A hook's errors name the hook, and the others go on from "it".
+            self.first_error = errors[0] if errors[0].startswith("the ") else f"it {errors[0]}"
         verdicts = [Verdict.PASS if outcome.by_default else outcome.verdict for outcome in outcomes if outcome.verdict]
         if len(verdicts) < len(outcomes):
             return NoAnswer.ERROR if errors else NoAnswer.INVALID_CALL

@@ -142,7 +142,7 @@ class Search:
 
     def erred_calls(self) -> list[Step]:
         """Returns the calls on which the guard failed."""
-        return [self._asked[key][0] for key in self._erred]
+        return [call for key, (call, _) in self._asked.items() if key in self._erred]
 
     def tools_without_answers(self) -> set[str]:
         """Returns the tools on which the guard has failed, and never once answered."""
