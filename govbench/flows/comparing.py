@@ -65,7 +65,7 @@ def compare_with_base(
         return replace(nothing, notices=left_out)
     try:
         with both_sides(ours, flags, commit, host) as sides, _naming_files_from_the_root(sides):
-            diff = _Comparison(sides, ours, commit, host, budget_seconds, deadline).run()
+            diff = _Comparer(sides, ours, commit, host, budget_seconds, deadline).run()
     except BrokenBaseError as error:
         return replace(nothing, state=DiffState.BASE_BROKEN, cause=str(error))
     return replace(diff, notices=[*left_out, *diff.notices])
@@ -91,7 +91,7 @@ def _naming_files_from_the_root(sides: Sides) -> Iterator[None]:
         raise (BrokenBaseError if is_the_bases else GovbenchError)(message) from None
 
 
-class _Comparison:
+class _Comparer:
     def __init__(
         self, sides: Sides, ours: Settings, commit: Commit, host: Host, budget_seconds: float, deadline: float
     ) -> None:

@@ -22,7 +22,7 @@ _MOST_PARTNERS = 20
 _LIKENESS_OF_A_TYPO = 0.85
 
 
-class _Difference(NamedTuple):
+class _MovedCall(NamedTuple):
     call: Step
     before: Ruling
     after: Ruling
@@ -76,16 +76,16 @@ def _direction(is_weaker: bool) -> Direction:
     return Direction.WEAKER if is_weaker else Direction.STRONGER
 
 
-def _witnesses(old: Declarations, new: Declarations, calls: Sequence[Step]) -> Iterator[_Difference]:
+def _witnesses(old: Declarations, new: Declarations, calls: Sequence[Step]) -> Iterator[_MovedCall]:
     for call in calls:
         before, after = old.ruling(call), new.ruling(call)
         if before and before.rule and after and after.is_default and new.has_approving_hook:
             after = Ruling() if before.decision is after.decision is Decision.ASK else after
         if before and after and before.decision is not after.decision:
-            yield _Difference(call, before, after)
+            yield _MovedCall(call, before, after)
 
 
-def _shown_by(change: GrantChange, witnesses: Sequence[_Difference], new: Declarations) -> GrantChange:
+def _shown_by(change: GrantChange, witnesses: Sequence[_MovedCall], new: Declarations) -> GrantChange:
     """Returns the change with the calls that went its way. They all went between the same two verdicts."""
     fitting = [each for each in witnesses if each.direction is change.direction]
     if not fitting:
@@ -113,7 +113,7 @@ class _RuleComparison:
         before, after = ({rule.identity: rule for rule in reversed(side.rules)} for side in (old, new))
         self._removed = {rule.identity: before[rule.identity] for rule in old.rules if rule.identity not in after}
         self._added = {rule.identity: after[rule.identity] for rule in new.rules if rule.identity not in before}
-        self._witnesses: defaultdict[DeclaredRule, list[_Difference]] = defaultdict(list)
+        self._witnesses: defaultdict[DeclaredRule, list[_MovedCall]] = defaultdict(list)
 
     def changes(self) -> Iterator[GrantChange]:
         if [rule.identity for rule in self._old.rules] == [rule.identity for rule in self._new.rules]:
@@ -131,7 +131,7 @@ class _RuleComparison:
         for old, new in [*self._pairs(), *moved_exceptions]:
             yield from self._change(old, new)
 
-    def _blame(self, witness: _Difference, owner: DeclaredRule) -> None:
+    def _blame(self, witness: _MovedCall, owner: DeclaredRule) -> None:
         """A difference that no edited rule explains comes from a setting, which is reported by itself."""
         before, after = witness.before, witness.after
         went = self._removed.get((before.decision, before.rule or ""))
