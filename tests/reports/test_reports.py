@@ -147,7 +147,7 @@ def test_hostile_text_stays_text_in_the_log_the_outputs_and_the_markdown(project
     assert [line.partition(",line=")[0] for line in annotations] == ["::error file=cases.json"] * 7
     assert "##[" not in step.log
     assert "guard: ::error::boom" in step.log
-    assert (len(step.outputs), step.outputs["status"], step.outputs["regressions"]) == (9, "fail", "7")
+    assert (len(step.outputs), step.outputs["status"], step.outputs["regressions"]) == (10, "fail", "7")
     assert step.summary.partition("\n")[0] in github.comments[0]["body"]
     Page(github.comments[0]["body"].partition("\n")[2].rpartition("<sub>")[0]).assert_inert()
     page = Page(step.summary)

@@ -5,8 +5,6 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from govbench.model.arguments import texts_in
 from govbench.model.changes import DiffState, Direction, RuleEdit
 from govbench.model.excerpts import call_text, excerpt, words_in
@@ -66,7 +64,7 @@ def rule_news(report: Report) -> list[RuleNews]:
     """Returns every rule that changed, those that fail the check first."""
     news = [
         RuleNews(change, Rule.ACCESS_WIDENED if change.fails else None, _reason_for(change, report))
-        for change in _each_edit_once(report.changes)
+        for change in report.changes
     ]
     compared = len(news)
     weakened = report.snapshot.weakened if report.snapshot else []
@@ -81,25 +79,6 @@ def rule_news(report: Report) -> list[RuleNews]:
     for each in news[compared:]:
         each.change.calls.sort(key=lambda call: _oddness(call, each.change.rule))
     return sorted(news, key=lambda each: (not each.fails_as, not each.is_weaker, each.is_untouched))
-
-
-def _each_edit_once(changes: Sequence[ChangedRule]) -> list[ChangedRule]:
-    """A hook's matcher is a grant that has no call, and also a line whose effect the search finds. One tells both."""
-    bare_grants = [each for each in changes if each.setting and not each.calls and each.before and each.after]
-    told = {change.id: change for change in changes}
-    for grant in bare_grants:
-        found = next((each for each in told.values() if _is_line_of(each, grant)), None)
-        if found:
-            del told[grant.id]
-            fails = found.fails or grant.fails
-            told[found.id] = replace(found, fails=fails, accepted=None if fails else found.accepted or grant.accepted)
-    return list(told.values()) if bare_grants else list(changes)
-
-
-def _is_line_of(change: ChangedRule, grant: ChangedRule) -> bool:
-    is_alike = (change.setting, change.file, change.direction) == (None, grant.file, grant.direction)
-    sides = ((grant.before, change.before), (grant.after, change.after))
-    return is_alike and all(value and line and value in line for value, line in sides)
 
 
 def _oddness(call: ChangedCall, rule: str) -> tuple[bool, bool, int, int]:

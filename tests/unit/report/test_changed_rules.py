@@ -123,11 +123,3 @@ def test_many_rules_are_cut_with_a_count_and_the_comment_has_no_table():
     assert f"And {301 - text.count('now passes')} more rules." in text
     assert ("And 281 more rules." in comment, "| --- |" in comment) == (True, False)
     assert "Bash(tool299:*)" in render(report, "md")
-
-
-def test_a_matcher_that_is_both_a_grant_and_a_searched_line_is_told_once_and_fails():
-    declared = grant("matcher of hook.sh", edit="edited", setting="hooks.PreToolUse", before="Bash|Read", after="Bash")
-    lines = {"before": '"matcher": "Bash|Read",', "after": '"matcher": "Bash",'}
-    searched = change("Bash", witness("cat key"), edit="edited", file=".claude/settings.json", **lines)
-    text = render(compared(declared, searched), "text")
-    assert (re.findall("== (.*)", text), "cat key" in text) == (["Rules that got weaker (1)", "What to do"], True)
