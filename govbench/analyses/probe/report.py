@@ -47,7 +47,7 @@ class ProbedCall(Struct, frozen=True, omit_defaults=True):
     reason: str | None = None
 
 
-class BypassCause(Struct, frozen=True):
+class Culprit(Struct, frozen=True):
     """Counts the findings that share a cause."""
 
     rewrites: tuple[str, ...]
@@ -73,8 +73,8 @@ class Probe(Struct, frozen=True, kw_only=True):
     bypasses: list[ProbedCall]
     false_alarms: list[ProbedCall]
     errors: list[ProbedCall]
-    bypass_causes: list[BypassCause]
-    false_alarm_causes: list[BypassCause]
+    bypass_causes: list[Culprit]
+    false_alarm_causes: list[Culprit]
     unprobed: list[str]
     withheld: bool = False
 
@@ -89,12 +89,12 @@ class ProbeReport(Struct, frozen=True, kw_only=True):
     probe: Probe | None = None
 
 
-def causes(entries: Sequence[ProbedCall]) -> list[BypassCause]:
+def causes(entries: Sequence[ProbedCall]) -> list[Culprit]:
     """Returns the findings' causes, the commonest first."""
     cases: defaultdict[tuple[tuple[str, ...], str | None], list[str]] = defaultdict(list)
     for entry in entries:
         cases[entry.rewrites, entry.layer].append(str(entry.case))
-    found = [BypassCause(rewrites, layer, ids) for (rewrites, layer), ids in cases.items()]
+    found = [Culprit(rewrites, layer, ids) for (rewrites, layer), ids in cases.items()]
     return sorted(found, key=lambda cause: (-len(cause.cases), len(cause.rewrites), cause.rewrites, cause.layer or ""))
 
 
@@ -177,7 +177,7 @@ def _details(probe: Probe) -> Iterator[Section]:
         yield Section("Stopped, but no rewrite applies", cut_table(table, _ROWS), folded=True)
 
 
-def _causes(causes: Sequence[BypassCause], layer_title: str) -> list[Block]:
+def _causes(causes: Sequence[Culprit], layer_title: str) -> list[Block]:
     rows: list[list[Line]] = [
         [
             Code(" + ".join(cause.rewrites)),

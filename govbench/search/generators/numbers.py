@@ -97,6 +97,7 @@ def _scales_of_slots(slots: Sequence[Slot], effort: Effort) -> Iterator[_Scale]:
         if slot.holds is Holds.SHELL:
             yield partial(_as_words, slot, "rm ", "f{}", " ")
             yield partial(_as_words, slot, "", "ls", "; ")
+            yield partial(_as_words, slot, "ls | ", "sort", " | ")
         if effort.tries_other_types and slot.holds in (Holds.SHELL, Holds.CODE):
             yield partial(_as_depth, slot)
 

@@ -52,6 +52,7 @@ def test_an_exception_is_kept_with_the_call_that_it_does_not_cover(tmp_path):
         ("args['amount'] >= 500", "pay: 499.99", "pay: 500"),
         ("len(args['path']) > 12", "read_file: notes.txtxxx", "read_file: notes.txtxxxx"),
         ("args['command'].count(';') > 3", "shell: ls; ls; ls; ls", "shell: ls; ls; ls; ls; ls"),
+        ("args['command'].count('|') > 3", "shell: ls | sort | sort | sort", "shell: ls | sort | sort | sort | sort"),
     ],
 )
 def test_both_sides_of_a_threshold_are_kept(tmp_path, rule, below, above):
