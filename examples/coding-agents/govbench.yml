@@ -26,3 +26,5 @@ gate:
   # A deterministic guard gives the same verdicts on every run, so any case that gets worse is a
   # real change, and fails the check. For a model's noise, see --ask-model and category_thresholds.
   drift_threshold: 0
+  # A new denial often stops some benign cases too. That is reported, and doesn't fail the check.
+  false_alarms: warn

@@ -44,7 +44,7 @@ def test_a_loosening_is_recorded_only_with_a_reason(project, corpus, answers, ki
     project.corpus(corpus)
     project.answers(**answers)
     refusal = project.record(expect=3).stderr
-    assert kind.replace("-", " ") in refusal
+    assert ("hindered benign case" if answers else kind.replace("-", " ")) in refusal
     assert "govbench baseline --accept" in refusal
     assert project.baseline.read_bytes() == before
     project.record("--accept", "agreed in review")

@@ -77,6 +77,9 @@ def test_every_settings_file_and_corpus_here_and_in_the_manual_fits():
         documents.append((str(path), list(map(json.loads, path.read_text().splitlines()))))
     for page in PAGES:
         for text in examples(page, "yaml"):
+            if "POLICY: |" in text:
+                # A workflow that holds a corpus.
+                text = parse(text).value["jobs"]["govbench"]["env"]["POLICY"]
             if re.search(rf"^({'|'.join(FileRecord.__struct_fields__)}|cases):|\blabel: ", text, re.MULTILINE):
                 documents.append((f"{page}: {text}", parse(text).value))
     names = ["corpus" if isinstance(value, list) or "cases" in value else "settings" for _, value in documents]

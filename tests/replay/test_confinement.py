@@ -204,8 +204,8 @@ def test_an_editable_install_is_mutated_and_a_guard_that_logs_at_home_gets_its_o
     assert import_roots_inside(empty.path, python, {}) == [Path("src")]
     report = json.loads(empty.cli("mutate", "--report", "json", env={"HOME": str(outside)}, expect=0).stdout)
     assert [each["caught"] for each in report["mutants"]] == [True, False]
-    # The unbroken guard is started twice, in its real place.
-    assert (outside / "log").read_text() == ".."
+    # Only the unbroken guard starts in its real place: to check it, to see what it opens, and to measure it.
+    assert (outside / "log").read_text() == "..."
 
 
 def test_a_confined_child_cannot_leave_its_group_to_outlive_the_worker(tmp_path):
