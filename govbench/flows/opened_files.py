@@ -37,7 +37,7 @@ def files_opened(subject: Subject, host: Host) -> list[Path]:
         folder = Path(scratch)
         environment = {**host.environment, **tap_variables(folder, [], host.environment)}
         tapped = replace(host.silenced(), environment=environment)
-        settings = replace(subject.settings, fast_hooks=False, scheduler=None, jobs=1)
+        settings = replace(subject.settings, fast_hooks=False, scheduler=None, jobs=1, spares_models=True)
         # Why a guard can't start is said when it is next asked, with all that it prints.
         with suppress(GovbenchError), subject.with_settings(settings, tapped).replayer(tapped) as replayer:
             replayer.replay_calls(calls)
