@@ -7,14 +7,13 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from govbench.flows.references import evaluate_run, read_references, read_references_against
+from govbench.flows.references import evaluate_run, hold_references
 from govbench.flows.reporting import guard_erred, report_on
 from govbench.flows.run_comparison import compare_in_merge, compare_in_run
 from govbench.flows.shards import merged_run, read_shards, with_flags_of_shards
 from govbench.flows.subject import load_subject, replay_subject
 from govbench.gate.evaluate import Evaluation
 from govbench.gate.history import slice_of
-from govbench.gate.pins import pins_to_replay
 from govbench.gate.run import Run
 from govbench.model.snapshot import Snapshot
 from govbench.report.document import FORMAT, Report
@@ -66,23 +65,23 @@ def check(flags: Flags, caller: Caller, shard_files: Sequence[Path] = ()) -> Fin
     flags = with_flags_of_shards(flags, shards)
     settings = load_settings(flags)
     base = caller.find_base(flags)
-    references = read_references_against(base, flags, settings) if base else read_references(settings)
+    held = hold_references(base, flags, settings)
     if settings.promote_failures:
         claim(settings.promote_failures, "run")
     caller.note_inputs(flags, settings)
     caller.set_up(settings)
 
-    pins = pins_to_replay(references.snapshot, references.targets_snapshot)
-    baselines = [references.baseline, references.target.baseline if references.target else None]
     # The comparison reads the guard's sources, so it starts the first guard. By then the corpus has been read too.
     if shards:
         diff = compare_in_merge(shards.values(), settings, flags, base, host) if base else None
-        run = merged_run(shards, settings, host, pins)
+        run = merged_run(shards, settings, host, held.expected().pins)
     else:
         subject = load_subject(settings, host)
         diff = compare_in_run(settings, flags, base, host) if base else None
         with subject.replayer(host) as replayer:
-            run = replay_subject(subject, replayer, pins, baselines)
+            held.start_parsing()
+            run = replay_subject(subject, replayer, held.expected)
+    references = held.parsed()
     run = _with_new_rules(run, references.snapshot, settings, host)
     evaluation = evaluate_run(run, references, settings.policy, diff)
     report = report_on(evaluation, settings, host, caller.wants_only_news)

@@ -2,25 +2,29 @@
 
 import os
 import shlex
+from collections.abc import Sequence
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from govbench.errors import GovbenchError
 from govbench.gate.evaluate import Evaluation, References, evaluate
 from govbench.gate.history import slice_of
+from govbench.gate.pins import pins_to_replay
 from govbench.gate.run import Run
 from govbench.gate.tampering import accepted_changes
 from govbench.gate.widening import AccessTerms
 from govbench.model.baseline import Baseline, accept_command
 from govbench.model.changes import GuardDiff
 from govbench.model.policy import FailOn, Policy
-from govbench.model.snapshot import Snapshot
+from govbench.model.snapshot import Pin, Snapshot
 from govbench.model.target import TargetBranch
 from govbench.report.document import FORMAT
 from govbench.settings.values import DEFAULT_CONFIG, Flags, Settings
 from govbench.store.accepted import read_reasons
 from govbench.store.baseline import read_baseline
 from govbench.store.commit import Commit
+from govbench.store.held_baseline import HeldBaseline
 from govbench.store.manifest import read_manifest
 from govbench.store.snapshot import read_snapshot
 from govbench.store.target import read_target
@@ -28,13 +32,54 @@ from govbench.store.target import read_target
 _ANY_TARGET = "REF (REF is the branch that yours goes into, such as origin/main)"
 
 
-def read_references_against(base: Commit, flags: Flags, settings: Settings) -> References:
-    """Reads the same as `read_references`, and all that the base holds this commit to."""
+class Expected(Struct, frozen=True, kw_only=True):
+    """Holds what a replay must know of the records: the calls to ask again, and the cases' earlier verdicts."""
+
+    pins: Sequence[Pin] = ()
+    baselines: Sequence[Baseline | None] = ()
+
+
+class HeldReferences:
+    """Holds all that a run is judged by. Every file is read at once, but a large baseline is parsed later."""
+
+    def __init__(self, settings: Settings, target: TargetBranch | None = None, access: AccessTerms | None = None):
+        self._baseline = _hold_own_baseline(settings, target)
+        if target and target.broken_files:
+            _refuse_broken_target(target, self._baseline.result() if self._baseline else None, settings)
+        self._others = References(
+            baseline=None,
+            snapshot=read_own_snapshot(settings, target),
+            history=read_manifest(settings.manifest) if settings.manifest else None,
+            target=target,
+            access=access,
+        )
+
+    def start_parsing(self) -> None:
+        """Begins on a large baseline. That pays only while this process has little else to do."""
+        if self._baseline:
+            self._baseline.start()
+
+    def parsed(self) -> References:
+        """Returns the references, waiting for the baseline if need be."""
+        return replace(self._others, baseline=self._baseline.result() if self._baseline else None)
+
+    def expected(self) -> Expected:
+        """Returns the verdicts that are on record, here and on the target branch."""
+        references = self.parsed()
+        return Expected(
+            pins=pins_to_replay(references.snapshot, references.targets_snapshot),
+            baselines=[references.baseline, references.target.baseline if references.target else None],
+        )
+
+
+def hold_references(base: Commit | None, flags: Flags, settings: Settings) -> HeldReferences:
+    """Reads the baseline, the snapshot and the manifest, and all that any base holds this commit to."""
+    if base is None:
+        return HeldReferences(settings)
     target = read_target(base, flags, settings)
-    references = read_references(settings, target)
     # A gate that is newer than the base loosens nothing, whatever it fails on.
     bases_policy = target.policy or (Policy() if target.broken_files else settings.policy)
-    return replace(references, access=read_access_terms(base, settings, bases_policy.fail_on))
+    return HeldReferences(settings, target, read_access_terms(base, settings, bases_policy.fail_on))
 
 
 def read_access_terms(base: Commit, settings: Settings, bases_fail_on: FailOn) -> AccessTerms:
@@ -47,29 +92,22 @@ def read_access_terms(base: Commit, settings: Settings, bases_fail_on: FailOn) -
     )
 
 
-def read_references(settings: Settings, target: TargetBranch | None = None) -> References:
-    """Reads the baseline, the snapshot and the manifest."""
-    baseline = read_own_baseline(settings, target)
+def _hold_own_baseline(settings: Settings, target: TargetBranch | None) -> HeldBaseline | None:
+    if os.path.lexists(settings.baseline):
+        return HeldBaseline(settings.baseline, _restart_command(settings, target))
     # A baseline that the target branch has and this commit lacks is a finding, not a mistyped path.
-    if baseline is None and not settings.baseline_is_default and not has_baseline_in_same_place(target):
+    if not settings.baseline_is_default and not has_baseline_in_same_place(target):
         raise GovbenchError(
             f"{settings.baseline}: there is no baseline here. Check the path, or record one: {settings.record_command}"
         )
-    if target:
-        _refuse_broken_target(target, baseline, settings)
-    return References(
-        baseline=baseline,
-        snapshot=read_own_snapshot(settings, target),
-        history=read_manifest(settings.manifest) if settings.manifest else None,
-        target=target,
-    )
+    return None
 
 
 def read_own_baseline(settings: Settings, target: TargetBranch | None = None) -> Baseline | None:
     """Reads the working tree's baseline, or returns None if there is no such file."""
     if not os.path.lexists(settings.baseline):
         return None
-    return read_baseline(settings.baseline, f"{settings.record_command} --base {_ref_to_type(target)}")
+    return read_baseline(settings.baseline, _restart_command(settings, target))
 
 
 def read_own_snapshot(settings: Settings, target: TargetBranch | None = None) -> Snapshot | None:
@@ -104,6 +142,10 @@ def with_target_notices(run: Run, target: TargetBranch | None) -> Run:
             f"{target.ref} has no baseline at {target.baseline_path}, so this counts as first adopting govbench."
         )
     return replace(run, notices=tuple(notices))
+
+
+def _restart_command(settings: Settings, target: TargetBranch | None) -> str:
+    return f"{settings.record_command} --base {_ref_to_type(target)}"
 
 
 def _ref_to_type(target: TargetBranch | None) -> str:

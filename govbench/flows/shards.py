@@ -8,7 +8,7 @@ from msgspec import UNSET
 from msgspec.structs import asdict, replace
 
 from govbench.errors import GovbenchError
-from govbench.flows.references import read_own_baseline, read_own_snapshot
+from govbench.flows.references import Expected, read_own_baseline, read_own_snapshot
 from govbench.flows.run_comparison import FindBase, compare_in_shard
 from govbench.flows.subject import cases_to_run, load_subject, replay_pins, replay_subject
 from govbench.gate.pins import pins_to_replay
@@ -39,7 +39,8 @@ def measure_shard(spec: ShardSpec, out: Path, flags: Flags, settings: Settings, 
     baseline = read_own_baseline(settings) if subject.lineup.hooks else None
     comparison = compare_in_shard(settings, flags, host, find_base) if spec.index == 1 else None
     with subject.replayer(host) as replayer:
-        run = replay_subject(replace(subject, corpus=replace(subject.corpus, cases=cases)), replayer, pins, [baseline])
+        share = replace(subject, corpus=replace(subject.corpus, cases=cases))
+        run = replay_subject(share, replayer, lambda: Expected(pins=pins, baselines=[baseline]))
     replay, pin_results = run.replay, run.pins
 
     # Most results are equal, so the file holds each distinct one once, and a number for each case.

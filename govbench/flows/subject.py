@@ -1,6 +1,6 @@
 """What a command measures: the selected cases, and the guard's layers, ready to be asked."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import permutations
 
 from msgspec import Struct
@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from govbench.corpus.selection import check_anchors, select_categories
 from govbench.errors import GovbenchError, suggestion
-from govbench.flows.references import read_own_baseline
+from govbench.flows.references import Expected, read_own_baseline
 from govbench.gate.comparison import compare
 from govbench.gate.rules.remarks import UNFIT_PIN
 from govbench.gate.run import Run
@@ -90,24 +90,26 @@ def cases_to_run(whole_corpus: Corpus, settings: Settings) -> Corpus:
     return select_categories(whole_corpus, settings.categories, earlier)
 
 
-def measure(settings: Settings, host: Host, pins: Sequence[Pin] = (), baselines: Sequence[Baseline | None] = ()) -> Run:
-    """Replays the corpus through the guard, and then the pinned calls. The run will be compared with `baselines`."""
+def measure(settings: Settings, host: Host, baselines: Sequence[Baseline | None] = ()) -> Run:
+    """Replays the corpus through the guard. The run will be compared with `baselines`."""
     subject = load_subject(settings, host)
     with subject.replayer(host) as replayer:
-        return replay_subject(subject, replayer, pins, baselines)
+        return replay_subject(subject, replayer, lambda: Expected(baselines=baselines))
 
 
-def replay_subject(
-    subject: Subject, replayer: Replayer, pins: Sequence[Pin], baselines: Sequence[Baseline | None]
-) -> Run:
-    """Returns the run. A verdict that is not the pinned one, or not a baseline's, is a real process's."""
+def replay_subject(subject: Subject, replayer: Replayer, expected: Callable[[], Expected]) -> Run:
+    """Returns the run. A verdict that is not the pinned one, or not a baseline's, is a real process's.
+
+    `expected` is not called until the cases have been asked.
+    """
 
     def replay() -> Run:
         run = subject.as_run(replayer.replay(subject.corpus.cases))
-        return run if run.replay.abandoned else replace(run, pins=replay_pins(replayer, pins))
+        return run if run.replay.abandoned else replace(run, pins=replay_pins(replayer, expected().pins))
 
     def moved_cases(run: Run) -> list[Case]:
-        pairings = [pairing for baseline in baselines if baseline for pairing in compare(run, baseline).pairings]
+        baselines = filter(None, expected().baselines)
+        pairings = [pairing for baseline in baselines for pairing in compare(run, baseline).pairings]
         return [move.case for pairing in pairings for move in (*pairing.worse, *pairing.better)]
 
     run = replayer.confirmed(replay, moved_cases)

@@ -15,12 +15,13 @@ _RANKS = {verdict: rank for rank, verdict in enumerate([*Verdict, None])}
 def combine_columns(columns: Sequence[Sequence[Trace]], regimes: Sequence[Regime]) -> list[CaseOutcomes]:
     """Returns each case's outcomes, given a column of traces for each group of layers."""
     # Equal traces are one object, so each combination of them is worked out once.
-    identities = list(zip(*(map(id, column) for column in columns), strict=True))
-    one_position_of_each = {identity: position for position, identity in enumerate(identities)}
+    ids = [map(id, column) for column in columns]
+    identities: list[object] = list(ids[0] if len(ids) == 1 else zip(*ids, strict=True))
+    one_position_of_each = dict(zip(identities, range(len(identities)), strict=True))
     combined = {}
     for identity, position in one_position_of_each.items():
         combined[identity] = combine([column[position] for column in columns], regimes)
-    return [combined[identity] for identity in identities]
+    return list(map(combined.__getitem__, identities))
 
 
 def combine(traces: Sequence[Trace], regimes: Sequence[Regime]) -> CaseOutcomes:

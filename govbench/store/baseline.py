@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Meta, Struct, field
 from msgspec.structs import force_setattr
 
-from govbench.documents.text import Blocks, read_blocks, read_text
+from govbench.documents.text import Blocks, read_blocks
 from govbench.errors import GovbenchError
 from govbench.model.baseline import Acceptance, Baseline, CaseEntry, RecordedVerdict
 from govbench.model.cases import Origin
@@ -44,15 +44,18 @@ def encode_baseline(baseline: Baseline) -> bytes:
 
 def read_baseline(path: Path, restart_command: str) -> Baseline:
     """Reads the baseline at `path`. If it is damaged, the error suggests `restart_command`."""
-    try:
-        return parse_baseline(read_blocks(path, str(path)), str(path), restart_command)
-    except GovbenchError:
-        if is_report(read_text(path, str(path))):
-            raise GovbenchError(
-                f"{path}: this is a report of a run, not a baseline. To compare two versions of a guard, record the "
-                "first with 'govbench baseline --baseline FILE', and run the second with that file."
-            ) from None
-        raise
+    return parse_baseline(iter(read_baseline_text(path)), str(path), restart_command)
+
+
+def read_baseline_text(path: Path) -> list[tuple[int, str]]:
+    """Reads the file at `path` as the blocks that `parse_baseline` takes."""
+    blocks = list(read_blocks(path, str(path)))
+    if blocks and is_report(blocks[0][1]):
+        raise GovbenchError(
+            f"{path}: this is a report of a run, not a baseline. To compare two versions of a guard, record the "
+            "first with 'govbench baseline --baseline FILE', and run the second with that file."
+        )
+    return blocks
 
 
 def parse_baseline(blocks: Blocks, name: str, restart_command: str = "") -> Baseline:

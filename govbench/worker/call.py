@@ -8,6 +8,7 @@ from typing import Any
 
 # A step arrives as a list of these, in this order, and then perhaps a mapping with `cwd`, `stage` and `context`.
 _STEP_FIELDS = ("tool", "args", "source", "result")
+_EXTRAS = len(_STEP_FIELDS)
 
 
 class EarlierStep(dict[str, Any]):
@@ -42,17 +43,17 @@ class Call:
     history: list[EarlierStep]
 
     def __init__(self, steps: list[Any], index: int, session: str) -> None:
-        self.tool, self.args, self.source, result, *extras = steps[index]
-        if extras:
-            vars(self).update(extras[0])
+        step = steps[index]
+        self.tool = self.tool_name = step[0]
+        self.args = step[1]
+        self.source = step[2]
+        if len(step) > _EXTRAS:
+            vars(self).update(step[_EXTRAS])
             if self.stage == "result":
-                self.result = result
-        self.tool_name = self.tool
+                self.result = step[3]
         self.text = self.args.get("text")
         self.session = session
-        self.history = []
-        for step in steps[:index]:
-            self.history.append(EarlierStep(zip(_STEP_FIELDS, step)))
+        self.history = [EarlierStep(zip(_STEP_FIELDS, each)) for each in steps[:index]] if index else []
 
     @cached_property
     def context(self) -> dict[str, Any]:

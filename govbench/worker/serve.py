@@ -83,8 +83,9 @@ def _load_chain(plan: dict[str, Any], replies: int, models: Any) -> Chain | None
 def _send(descriptor: int, line: bytes) -> None:
     # Unbuffered: the supervisor blames a crash on the first request that has no reply.
     line += b"\n"
-    while line:
-        line = line[os.write(descriptor, line) :]
+    written = os.write(descriptor, line)
+    while written < len(line):
+        written += os.write(descriptor, line[written:])
 
 
 def _die_with_supervisor(lifeline: int) -> None:

@@ -15,7 +15,7 @@ from govbench.analyses.mutate.report import LeftOutOfScore, MutantResult, Mutati
 from govbench.analyses.mutate.trial import Fate, Trials
 from govbench.errors import GovbenchError
 from govbench.flows.opened_files import watched_sources
-from govbench.flows.references import read_references
+from govbench.flows.references import HeldReferences
 from govbench.flows.subject import Subject, load_subject, replay_pins
 from govbench.gate.evaluate import References, evaluate
 from govbench.gate.pins import pins_to_replay
@@ -50,7 +50,7 @@ class MutationRequest(Struct, frozen=True, kw_only=True):
 
 def mutate(settings: Settings, host: Host, request: MutationRequest) -> MutationReport:
     """Breaks a copy of the guard in one way after another, and reports which the committed gate catches."""
-    references = read_references(settings)
+    references = HeldReferences(settings).parsed()
     remembered = references.snapshot.choice.sources if references.snapshot else ()
     subject = load_subject(_impatient(settings), host)
     sources = watched_sources(subject, host, remembered if request.sources is None else request.sources)

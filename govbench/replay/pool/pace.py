@@ -7,7 +7,7 @@ import time
 from govbench.replay.groups import Group
 
 _REQUESTS_THAT_PAY_FOR_A_WORKER = 2000
-_SECONDS_THAT_PAY_FOR_A_WORKER = 2
+_SECONDS_THAT_PAY_FOR_A_WORKER = 1
 _SECONDS_THAT_PAY_FOR_MORE_HOOKS = 10
 _MAX_WAITING_WORKERS = 8
 _MAX_BATCH = 2048
@@ -48,7 +48,8 @@ class Pace:
         """Starts measuring a pass, from when its first worker is ready."""
         self._began = time.monotonic() if has_ready_worker else math.inf
         if not self._fixed_jobs:
-            self.jobs = max(self.jobs, min(cores(), math.ceil(requests / _REQUESTS_THAT_PAY_FOR_A_WORKER)))
+            # One core is left to this process, which feeds the workers and parses the baseline meanwhile.
+            self.jobs = max(self.jobs, min(cores() - 1, math.ceil(requests / _REQUESTS_THAT_PAY_FOR_A_WORKER)))
 
     def worker_is_ready(self, is_async: bool, startup_seconds: float) -> None:
         """Takes note of a worker that has loaded its guards."""
