@@ -6,6 +6,7 @@ import hashlib
 import os
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 from subprocess import CompletedProcess
 
 import msgspec
@@ -61,13 +62,16 @@ class HookRunner:
             # Another worker may be asking the same at this moment.
             fcntl.flock(file, fcntl.LOCK_EX)
             file.seek(0)
-            try:
-                done = msgspec.json.decode(file.read(), type=HookExit)
+            earlier = file.read()
+            with suppress(ValueError):
+                done = msgspec.json.decode(earlier, type=HookExit)
                 self.remarks[SHORTCUT] = ""
-            except ValueError:
-                done = self._fork_or_start(given, shared_folder)
+                return done
+            done = self._fork_or_start(given, shared_folder)
+            # Only what a killed worker left is cleared, since ext4 writes a truncated file to disk at once.
+            if earlier:
                 file.truncate(0)
-                file.write(msgspec.json.encode(done))
+            file.write(msgspec.json.encode(done))
             return done
 
     def _fork_or_start(self, given: HookInput, shared_folder: str) -> HookExit:

@@ -115,9 +115,9 @@ class _Pause:
         if os.path.isdir("/proc/self/task") and len(os.listdir("/proc/self/task")) > 1:
             self._refuse("one of its imports starts a thread")
         self._lessons = _Lessons()
+        self._ending.freeze()
         self._send(0)
         while True:
-            self._ending.freeze()
             message, attached, _, _ = self._control.recvmsg(_MOST_BYTES, _socket.CMSG_SPACE(3 * 4))
             if not message:
                 os._exit(0)
@@ -129,7 +129,8 @@ class _Pause:
                 os.close(stream)
             self._send(fork)
             self._send(os.waitpid(fork, 0)[1])
-            self._lessons.learn()
+            if self._lessons.learn():
+                self._ending.freeze()
 
     def _take_call(self, streams: list[int], variables: dict[str, str], input_bytes: int) -> int:
         self._control.close()
@@ -181,12 +182,12 @@ class _Lessons:
         except (OSError, ValueError):
             return
 
-    def learn(self) -> None:
-        """Runs in the paused process."""
+    def learn(self) -> bool:
+        """Runs in the paused process, and tells whether there was anything to learn."""
         try:
             modules, patterns = marshal.loads(os.read(self._from_forks, _MOST_BYTES))
         except (BlockingIOError, EOFError, ValueError):
-            return
+            return False
         hooks_path = sys.path[:]
         sys.path[:] = [folder for folder in hooks_path if _is_standard(os.path.join(folder, ""))]
         import warnings
@@ -200,6 +201,7 @@ class _Lessons:
                 _attempt(sys.modules["re"].compile, pattern, flags)
         sys.path[:] = hooks_path
         self._known = (len(sys.modules), len(_patterns()))
+        return True
 
 
 class _QuickEnding:
