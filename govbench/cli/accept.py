@@ -10,7 +10,7 @@ from typing import Any
 import click
 from msgspec.structs import replace
 
-from govbench.cli.options import SELECTION, shared_options
+from govbench.cli.options import SELECTION, budget_option, shared_options
 from govbench.cli.overwrites import refuse_input
 from govbench.cli.shell import Exit
 from govbench.cli.terminal import show_text_report, this_host
@@ -22,7 +22,7 @@ from govbench.gate.recording import Consent
 from govbench.model.baseline import REASON_PLACEHOLDER, Loosening, accept_command
 from govbench.model.wording import counted
 from govbench.settings.merge import load_settings, read_settings
-from govbench.settings.values import MAX_SECONDS, Flags, Settings
+from govbench.settings.values import Flags, Settings
 from govbench.store.commit import NO_DEFAULT_BASE, default_base, find_commit
 from govbench.store.target import read_target
 from govbench.system.console import log, say
@@ -42,13 +42,7 @@ case_option = click.option(
 @click.argument("reason")
 @shared_options(*SELECTION)
 @case_option
-@click.option(
-    "--budget",
-    "budget_seconds",
-    metavar="SECONDS",
-    type=click.FloatRange(0, MAX_SECONDS, min_open=True),
-    help="The most time for comparing with the base's guard, as for diff.",
-)
+@budget_option(None, "The most time for comparing with the base's guard, as for diff.")
 def command(reason: str, cases: Sequence[str], budget_seconds: float | None, **given: Any) -> None:
     """Record that this change is intended, and why: what it newly allows, and what it loosens.
 

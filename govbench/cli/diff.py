@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from govbench.cli.options import report_options, shared_options
+from govbench.cli.options import budget_option, report_options, shared_options
 from govbench.cli.outputs import Outputs
 from govbench.cli.overwrites import refuse_overwrites
 from govbench.cli.terminal import exit_for, show_text_report, this_host
@@ -17,7 +17,7 @@ from govbench.flows.comparing import DEFAULT_BUDGET_SECONDS
 from govbench.flows.diff import check_diff
 from govbench.report.build import error_report
 from govbench.report.formats.registry import PAGE_FORMATS, render
-from govbench.settings.values import MAX_SECONDS, Flags
+from govbench.settings.values import Flags
 from govbench.store.commit import NO_DEFAULT_BASE, default_base, find_commit
 
 _FORMATS = PAGE_FORMATS | {".sarif": "sarif", ".html": "html"}
@@ -27,15 +27,7 @@ _FORMATS = PAGE_FORMATS | {".sarif": "sarif", ".html": "html"}
 @click.option("--base", metavar="REF", help="The commit to compare with.  [default: the merge base with main]")
 @click.option("--guard", metavar="SPEC", help="The guard, as for init, if it is not found by itself.")
 @shared_options("config", "corpus", "timeout", "jobs", "reasons")
-@click.option(
-    "--budget",
-    "budget_seconds",
-    metavar="SECONDS",
-    type=click.FloatRange(0, MAX_SECONDS, min_open=True),
-    default=DEFAULT_BUDGET_SECONDS,
-    show_default=True,
-    help="The most time for the search. More also allows more calls.",
-)
+@budget_option(DEFAULT_BUDGET_SECONDS, "The most time for the search. More also allows more calls.")
 @report_options(_FORMATS)
 def command(format_name: str, files: Sequence[Path], budget_seconds: float, **given: Any) -> None:
     """Show what this change newly allows, with nothing to set up.

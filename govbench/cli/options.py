@@ -8,6 +8,7 @@ import click
 
 from govbench.cli.completion import corpora, files
 from govbench.report.formats.registry import BY_SUFFIX, format_of
+from govbench.settings.values import MAX_SECONDS
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -78,6 +79,19 @@ def _stacked(options: Sequence[Callable[[F], F]]) -> Callable[[F], F]:
 def shared_options(*names: str) -> Callable[[F], F]:
     """Returns a decorator that adds these shared flags to a command."""
     return _stacked([_SHARED[name] for name in names])
+
+
+def budget_option(default_seconds: float | None, help_text: str) -> Callable[[F], F]:
+    """Adds `--budget`, the most time for a search."""
+    return click.option(
+        "--budget",
+        "budget_seconds",
+        metavar="SECONDS",
+        type=click.FloatRange(0, MAX_SECONDS, min_open=True),
+        default=default_seconds,
+        show_default=True,
+        help=help_text,
+    )
 
 
 def report_options(by_suffix: Mapping[str, str]) -> Callable[[F], F]:

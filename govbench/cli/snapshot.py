@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from govbench.cli import completion
 from govbench.cli.accept import checked_reason, confirm, explain_refusal, record_one, with_accept_flag
-from govbench.cli.options import shared_options, source_option
+from govbench.cli.options import budget_option, shared_options, source_option
 from govbench.cli.overwrites import refuse_input
 from govbench.cli.terminal import this_host
 from govbench.errors import GovbenchError
@@ -20,7 +20,7 @@ from govbench.gate.pins import binding_pins
 from govbench.gate.recording import Consent
 from govbench.model.snapshot import Pin
 from govbench.settings.merge import load_settings
-from govbench.settings.values import MAX_SECONDS, Flags, Settings
+from govbench.settings.values import Flags, Settings
 from govbench.store.commit import default_base
 from govbench.store.target import named_target
 
@@ -30,15 +30,7 @@ from govbench.store.target import named_target
 @source_option
 @click.option("--tools", metavar="FILE", shell_complete=completion.files, help="Tool schemas, for more calls.")
 @click.option("--tests", metavar="COMMAND", help="Run the guard's own tests, and pin the calls that they make.")
-@click.option(
-    "--budget",
-    "budget_seconds",
-    metavar="SECONDS",
-    type=click.FloatRange(0, MAX_SECONDS, min_open=True),
-    default=DEFAULT_BUDGET_SECONDS,
-    show_default=True,
-    help="The most time for the search.",
-)
+@budget_option(DEFAULT_BUDGET_SECONDS, "The most time for the search.")
 @click.option("--accept", "reason", metavar="REASON", help="Record that pinned calls got weaker or now err, and why.")
 def command(
     sources: Sequence[str],
