@@ -2,15 +2,15 @@
 
 import os
 import time
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from govbench.corpus.sources import BUILTIN
 from govbench.errors import GovbenchError
+from govbench.flows.broken_sides import blaming_the_base, naming_files_from_the_root, require_answers, saying_why
 from govbench.flows.changed_files import ChangedFiles, leaves_guard_alone, notices_about, read_change
 from govbench.flows.derive import measured_effort, until, usual_effort, with_clues_of
 from govbench.flows.init.guard import find_guard
@@ -44,7 +44,6 @@ _PATIENCE = 20
 _SMALL_GUARD_BYTES = 12_000
 _MOST_GROWTH = 2
 _FEWEST_CALLS = 300
-_NAMED_TOOLS = 3
 _RETRIED_ERRORS = 10
 
 
@@ -64,7 +63,7 @@ def compare_with_base(
     if leaves_guard_alone(with_a_base(known), commit, host):
         return replace(nothing, notices=left_out)
     try:
-        with both_sides(ours, flags, commit, host) as sides, _naming_files_from_the_root(sides):
+        with both_sides(ours, flags, commit, host) as sides, naming_files_from_the_root(sides):
             diff = _Comparer(sides, ours, commit, host, budget_seconds, deadline).run()
     except BrokenBaseError as error:
         return replace(nothing, state=DiffState.BASE_BROKEN, cause=str(error))
@@ -76,19 +75,6 @@ def _why_no_base(settings: Settings) -> list[str]:
         return ["The guard is a function of the calling program, which the base has no version of."]
     layers = [layer for layer in settings.used_layers() if layer.kind.why_no_base]
     return [f"The layer {layer.name} is not compared with the base: {layer.kind.why_no_base}." for layer in layers]
-
-
-@contextmanager
-def _naming_files_from_the_root(sides: Sides) -> Iterator[None]:
-    """The copies are gone by the time that anyone reads a message."""
-    try:
-        yield
-    except GovbenchError as error:
-        message = str(error)
-        for root in (sides.base.root, sides.head.root):
-            message = message.replace(os.path.relpath(root) + os.sep, "").replace(f"{root}{os.sep}", "")
-        is_the_bases = isinstance(error, BrokenBaseError) or os.path.basename(sides.base.root.parent) in str(error)
-        raise (BrokenBaseError if is_the_bases else GovbenchError)(message) from None
 
 
 class _Comparer:
@@ -111,7 +97,7 @@ class _Comparer:
         for side in (sides.base, sides.head):
             start_absent_agents(side)
         self._head = SideGuard(sides.head, self._corpus, [position for position, _ in pairs], seconds)
-        with self._blaming_the_base():
+        with blaming_the_base(self._commit.ref):
             self._base = SideGuard(sides.base, self._corpus, [base_names.index(name) for _, name in pairs], seconds)
 
     def run(self) -> GuardDiff:
@@ -149,10 +135,10 @@ class _Comparer:
             base.subject.replayer(until(self._deadline, base.side.host)) as of_base,
             head.subject.replayer(until(self._deadline, head.side.host)) as of_head,
         ):
-            with self._saying_why(head):
+            with saying_why(head):
                 effort = self._effort(of_head)
                 head_clues = self._clues(head, of_head)
-            with self._blaming_the_base(), self._saying_why(base):
+            with blaming_the_base(self._commit.ref), saying_why(base):
                 base_clues = self._clues(base, of_base)
                 if base.exists:
                     with suppress(OutOfTimeError):
@@ -217,22 +203,11 @@ class _Comparer:
             raise GovbenchError(
                 "The time of --budget ran out before the attacks were asked, so nothing was compared. Raise it."
             )
-        for guard, search, other in ((self._head, duel.head, duel.base), (self._base, duel.base, duel.head)):
-            if tools := self._tools_it_is_broken_for(guard, search, other):
-                names = ", ".join(tools[:_NAMED_TOOLS]) + (" and more" if tools[_NAMED_TOOLS:] else "")
-                error = GovbenchError(f"The guard gave no verdict on any call of {names}: {guard.first_error}.")
-                raise error if guard is self._head else self._as_the_bases(error)
-
-    def _tools_it_is_broken_for(self, guard: SideGuard, search: Search, other: Search) -> list[str]:
-        """A function may well fail on tools that it was never meant for. A hook is only sent those that it watches."""
-        tools = search.tools_without_answers()
         own_tools = {step.tool for case in self._corpus.cases if case.id in self._private_ids for step in case.steps}
         both_exist = self._base.exists and self._head.exists
-        errs_alone = both_exist and any(call.tool in tools and other.answer(call) for call in search.erred_calls())
-        may_be_idle = not search.stopped() and (not own_tools or not own_tools.isdisjoint(tools))
-        if not (guard.subject.lineup.hooks or errs_alone or may_be_idle):
-            return []
-        return [tool for tool, _ in Counter(call.tool for call in search.erred_calls()).most_common() if tool in tools]
+        require_answers(self._head, duel.head, duel.base if both_exist else None, own_tools)
+        with blaming_the_base(self._commit.ref):
+            require_answers(self._base, duel.base, duel.head if both_exist else None, own_tools)
 
     def _ask_without(self, edit: Edit, calls: Sequence[Step]) -> Sequence[Answer | NoAnswer]:
         path = self._sides.head.root / edit.after.file.name
@@ -263,25 +238,6 @@ class _Comparer:
         yield from (*self._head.subject.lineup.notices, *self._replay_notices)
         if unsteady:
             yield f"{counted(unsteady, 'call')} got another verdict when asked again, and is left out."
-
-    @contextmanager
-    def _saying_why(self, guard: SideGuard) -> Iterator[None]:
-        """What a guard prints is silenced during a search, but is needed when it can't start."""
-        try:
-            yield
-        except GovbenchError:
-            guard.subject.check_start(guard.side.host)
-            raise
-
-    @contextmanager
-    def _blaming_the_base(self) -> Iterator[None]:
-        try:
-            yield
-        except GovbenchError as error:
-            raise self._as_the_bases(error) from None
-
-    def _as_the_bases(self, error: GovbenchError) -> BrokenBaseError:
-        return BrokenBaseError(f"The guard of the base, {self._commit.ref}, can't be run. {error}")
 
 
 def _corpus_for(ours: Settings, sides: Sides, host: Host) -> tuple[Corpus, set[str]]:
