@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
-from .adapters.contract import ASKS_A_MODEL
+from .adapters.contract import ASKS_A_MODEL, LACKED_A_REPLY
 from .adapters.frameworks.offline import DUMMY_KEY, MODEL_KEYS, PROXY_PORT, stop_tracing
 
 _REQUEST_SECONDS = 120
@@ -99,6 +99,7 @@ class ModelProxy:
             status, reply = 200, self._reply_to(handler, body)
         except _NoReplyError as error:
             self._failures.append(str(error))
+            os.environ[LACKED_A_REPLY] = "1"
             # A status that no client retries.
             status, reply = 400, {"type": "application/json", "reply": {"error": {"message": f"govbench: {error}"}}}
         text = reply["reply"] if isinstance(reply["reply"], str) else json.dumps(reply["reply"])

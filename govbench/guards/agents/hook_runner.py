@@ -17,6 +17,7 @@ from govbench.guards.agents.hook_command import Launch, UnsureError, launch_of, 
 from govbench.guards.agents.hook_process import capture
 from govbench.guards.agents.paused_hook import PausedHook
 from govbench.guards.kind import SHORTCUT
+from govbench.worker.adapters.contract import LACKED_A_REPLY
 
 # Pausing a hook costs about as much as two calls, which a folder or a mutant that gets few would not repay.
 _REAL_CALLS_FIRST = 2
@@ -68,6 +69,8 @@ class HookRunner:
                 self.remarks[SHORTCUT] = ""
                 return done
             done = self._fork_or_start(given, shared_folder)
+            if LACKED_A_REPLY in os.environ:
+                return done
             # Only what a killed worker left is cleared, since ext4 writes a truncated file to disk at once.
             if earlier:
                 file.truncate(0)
