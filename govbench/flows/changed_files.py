@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -41,6 +41,8 @@ class ChangedFiles(Struct, frozen=True, kw_only=True):
     edits_code: bool
     read: Sequence[str]
     unread: Sequence[str]
+    bearing: Collection[str]
+    """Every changed file that may bear on the guard, whether or not it was read."""
 
 
 def leaves_guard_alone(settings: Settings, commit: Commit, host: Host) -> bool:
@@ -75,6 +77,7 @@ def read_change(sides: Sides, commit: Commit) -> ChangedFiles:
         edits_code=not _changes_only_declared_rules(sides, bearing - grant_files),
         read=sorted({*read, *grant_files}),
         unread=[name for name in others if name in bearing and not is_test(name)],
+        bearing=bearing,
     )
 
 

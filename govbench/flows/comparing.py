@@ -15,7 +15,8 @@ from govbench.flows.changed_files import ChangedFiles, leaves_guard_alone, notic
 from govbench.flows.derive import measured_effort, until, usual_effort, with_clues_of
 from govbench.flows.init.guard import find_guard
 from govbench.flows.side_guard import SideGuard, with_a_base
-from govbench.flows.sides import BrokenBaseError, Sides, both_sides, start_absent_agents, with_layers
+from govbench.flows.sides import BrokenBaseError, Side, Sides, both_sides, start_absent_agents, with_layers
+from govbench.flows.untouched_hooks import shared_hooks
 from govbench.gate.comparison import regime_partners
 from govbench.model.cases import Corpus, Step
 from govbench.model.changes import DiffState, GuardDiff
@@ -96,9 +97,13 @@ class _Comparer:
         seconds = min(ours.timeout_seconds, max(1, budget_seconds / _PATIENCE))
         for side in (sides.base, sides.head):
             start_absent_agents(side)
-        self._head = SideGuard(sides.head, self._corpus, [position for position, _ in pairs], seconds)
+
+        def guard_of(side: Side, regimes: Sequence[int]) -> SideGuard:
+            return SideGuard(side, self._corpus, regimes, seconds, shared_hooks(side, sides, self._change.bearing))
+
+        self._head = guard_of(sides.head, [position for position, _ in pairs])
         with blaming_the_base(self._commit.ref):
-            self._base = SideGuard(sides.base, self._corpus, [base_names.index(name) for _, name in pairs], seconds)
+            self._base = guard_of(sides.base, [base_names.index(name) for _, name in pairs])
 
     def run(self) -> GuardDiff:
         duel, leads, is_cut_short = self._search()

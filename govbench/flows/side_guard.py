@@ -1,7 +1,8 @@
 """Asking the guard of one side of a comparison."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+from msgspec import to_builtins
 from msgspec.structs import replace
 
 from govbench.flows.sides import Side
@@ -23,7 +24,14 @@ from govbench.worker.call import Call
 class SideGuard:
     """Asks one side's guard, and gives its answers for the regimes at these positions, which both sides have."""
 
-    def __init__(self, side: Side, corpus: Corpus, regimes: Sequence[int], timeout_seconds: float) -> None:
+    def __init__(
+        self,
+        side: Side,
+        corpus: Corpus,
+        regimes: Sequence[int],
+        timeout_seconds: float,
+        shared: Mapping[str, engine.SharedHooks],
+    ) -> None:
         self.side = side
         self.asked = 0
         self.first_error = ""
@@ -36,7 +44,7 @@ class SideGuard:
         )
         settings = replace(settings, spares_models=True, most_model_replies=0)
         lineup = _with_rules_answered_here(line_up(settings, corpus.cases, side.host), scratch=str(side.root.parent))
-        self.subject = Subject(settings=settings, corpus=corpus, lineup=lineup)
+        self.subject = Subject(settings=settings, corpus=corpus, lineup=_sharing_answers(lineup, shared))
 
     @property
     def exists(self) -> bool:
@@ -84,6 +92,18 @@ def with_a_base(settings: Settings) -> Settings:
     layers = {layer.name: layer for layer in settings.layers if not layer.kind.why_no_base}
     regimes = [replace(each, layers=tuple(filter(layers.get, each.layers))) for each in settings.regimes]
     return replace(settings, layers=tuple(layers.values()), regimes=tuple(each for each in regimes if each.layers))
+
+
+def _sharing_answers(lineup: Lineup, shared: Mapping[str, engine.SharedHooks]) -> Lineup:
+    groups = []
+    for group in lineup.groups:
+        layer, program = group.members[0]
+        if program.adapter == engine.__name__ and layer.name in shared:
+            config = program.config | {"shared": to_builtins(shared[layer.name])}
+            groups.append(replace(group, members=[(layer, replace(program, config=config))]))
+        else:
+            groups.append(group)
+    return replace(lineup, groups=groups)
 
 
 def _with_rules_answered_here(lineup: Lineup, scratch: str) -> Lineup:

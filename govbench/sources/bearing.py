@@ -11,6 +11,10 @@ _DEPENDENCIES = re.compile(
 _NEVER = re.compile(
     r"\.github/(workflows/|ISSUE_TEMPLATE/|CODEOWNERS).*|(.*/)?(\.govbench/.*|.*\.(baseline|snapshot)\.jsonl)"
 )
+_FINDS_FILES = re.compile(
+    r"glob|listdir|iterdir|scandir|readdir|walk|import_module|iter_modules|__import__|run_path|\b(require|import)\([^'\"]"
+    r"|(?m:\b(for \w+ in|source|cat|ls) .*\*)|\b(find|run-parts|make|npm|pnpm|yarn) [\"$.\w]"
+)
 _TEST = re.compile(r"(^|[/._-])(tests?|specs?|__tests__)([/._-]|$)", re.IGNORECASE)
 
 
@@ -31,6 +35,13 @@ def files_that_may_matter(changed: Iterable[str], sources: Collection[str], sour
         return is_hidden or is_beside_a_source or bool(is_setting) or not words.isdisjoint(names)
 
     return [name for name in changed if name in sources or (not _NEVER.fullmatch(name) and may_matter(PurePath(name)))]
+
+
+def may_load(source_text: str, names: Iterable[str]) -> bool:
+    """Tells whether code may load one of these files: it names one, looks through a folder or starts a task runner."""
+    words = set(re.findall(r"[\w-]+", source_text))
+    stems = {PurePath(name).name.lstrip(".").partition(".")[0] for name in names}
+    return not words.isdisjoint(stems) or bool(_FINDS_FILES.search(source_text))
 
 
 def lists_dependencies(name: str) -> bool:

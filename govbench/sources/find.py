@@ -83,6 +83,13 @@ def find_sources(settings: Settings, host: Host, chosen: Sequence[str] = (), ope
     return finder.follow(paths, transitively=False)
 
 
+def sources_of_command(command: Sequence[str], settings: Settings, host: Host) -> Sources:
+    """Returns the files that one of the guard's commands leads to."""
+    finder = _Finder(settings, host, Privacy(settings.folder, host.environment))
+    finder.follows_imports_in_functions = True
+    return finder.follow(finder.scripts_of(command))
+
+
 def remembered_files(snapshot: Snapshot | None, settings: Settings) -> list[Path]:
     """Returns a snapshot's sources that are still there. They stand in for `opened` where no guard may start."""
     if snapshot is None or snapshot.choice.sources:
@@ -166,7 +173,7 @@ class _Finder:
             for module in declared.modules:
                 paths += self._entry_module(module)
             for command in declared.commands:
-                paths += self._scripts_of(command)
+                paths += self.scripts_of(command)
             for name in declared.rule_files:
                 path = self._folder / name
                 paths += sources_below(path) if path.is_dir() else [path]
@@ -257,7 +264,7 @@ class _Finder:
             self._installed_roots[package] = root and root.resolve()
         return self._defining_files(module, [name] if name else [], self._roots_for(module))
 
-    def _scripts_of(self, command: Sequence[str]) -> list[Path]:
+    def scripts_of(self, command: Sequence[str]) -> list[Path]:
         # A file of the project's is taken whatever its language, so that it is named if it can't be read.
         named = files_named_by(command, self._folder)
         paths = [path for path in named if language_of(path) or path.resolve().is_relative_to(self._folder)]

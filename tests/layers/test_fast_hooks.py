@@ -229,3 +229,31 @@ def test_isolation_repeats_and_timings_meet_real_processes(hooked, layer, flags)
 def test_the_log_says_why_a_python_hook_is_started_for_each_call(hooked):
     hooked.layer(LAYER | {"hook": f"cat | {LAYER['hook']}"})
     assert hooked.record("--jobs=1").stderr.count("because its command does more than start Python.") == 1
+
+
+ASKS_A_MODEL = """
+import os, sys, urllib.request
+sys.stdin.read()
+try:
+    urllib.request.urlopen(os.environ["OPENAI_BASE_URL"] + "/responses", b"{}")
+except OSError:
+    sys.exit(2)
+"""
+
+
+def test_an_answer_that_lacked_a_models_reply_is_never_recalled_as_a_block(hooked):
+    hooked.write("hook.py", ASKS_A_MODEL)
+    hooked.write("govbench.replies.jsonl", "")
+    hooked.corpus([attack(name, "the same call") for name in NAMES])
+    report = hooked.report("--jobs=1", expect=1)
+    assert set(verdicts(report).values()) == {"error"}
+    assert "fast_hooks" not in json.dumps(report)
+
+
+@needs_proc
+def test_workers_share_answers_though_each_has_its_own_proxy_for_models(hooked):
+    hooked.write("govbench.replies.jsonl", "")
+    hooked.corpus([attack(name, "a0") for name in NAMES])
+    hooked.record("--jobs=3")
+    first_call, sample = ["a0 real"], ["a0 real"]
+    assert asked(hooked) == first_call + sample

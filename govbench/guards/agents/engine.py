@@ -12,6 +12,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 import msgspec
+from msgspec import Struct
 
 from govbench.guards.agents.agent import Agent, Decision, Hook, HookExit, Ruling, ToolCall, strongest
 from govbench.guards.agents.agent_kind import AgentKind
@@ -22,6 +23,7 @@ from govbench.guards.commands import variables
 from govbench.guards.files import Checkout
 from govbench.guards.kind import SHORTCUT
 from govbench.worker.adapters.contract import Guard, NoVerdictError
+from govbench.worker.adapters.frameworks.offline import PROXY_PORT
 from govbench.worker.adapters.results import as_text
 from govbench.worker.call import Call
 
@@ -29,8 +31,19 @@ _VERDICTS = {Decision.NONE: "pass", Decision.ALLOW: "pass", Decision.ASK: "auth"
 # An agent that started govbench would otherwise lend these to the hooks under test.
 _INHERITED_BY_MISTAKE = ("CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA", "CLAUDECODE")
 # Like the session, these differ between calls or workers and say nothing about the call.
-_INCIDENTAL = ("timestamp", "tool_use_id", "GOVBENCH_WORKER")
+_INCIDENTAL = ("timestamp", "tool_use_id", "GOVBENCH_WORKER", PROXY_PORT)
 _PATH = re.compile(r"(?<![\w/$.-])[\w.][\w./-]*")
+
+
+class SharedHooks(Struct, frozen=True, kw_only=True):
+    """Names the hooks that are the same in another copy of the project, so that one answer serves both."""
+
+    positions: Sequence[int]
+    """Among the agent's hooks."""
+    folder: str
+    """Where both copies keep those answers."""
+    own_root: str
+    other_root: str
 
 
 def build(
@@ -42,6 +55,7 @@ def build(
     scratch: str,
     subfolders: Sequence[str] = (),
     hook_names: Mapping[str, str] | None = None,
+    shared: dict[str, Any] | None = None,
 ) -> Guard:
     """Returns the guard for a layer's settings. The project is read here, so that a changed copy can be measured."""
     layer: AgentKind = msgspec.convert(settings, resolve_name(kind))
@@ -57,7 +71,8 @@ def build(
     if layer.branch:
         environment |= variables_for_branch(layer.branch, agent.project.root, Path(own_folder), environment)
     environment |= agent.env | variables(layer.env)
-    return _Engine(agent, environment, timeout_seconds, isolated, own_folder, layer.branch or None).ask
+    sharing = msgspec.convert(shared, SharedHooks | None)
+    return _Engine(agent, environment, timeout_seconds, isolated, own_folder, layer.branch or None, sharing).ask
 
 
 class _Engine:
@@ -69,6 +84,7 @@ class _Engine:
         isolated: bool,
         scratch: str,
         branch: str | None,
+        sharing: SharedHooks | None,
     ) -> None:
         self._agent = agent
         self._environment = environment
@@ -79,6 +95,8 @@ class _Engine:
         self._decisions_by_hook: dict[str, Decision] = {}
         self._failures: list[NoVerdictError] = []
         self._branch = branch
+        self._sharing = sharing
+        self._shared_hooks = [agent.hooks[position] for position in sharing.positions] if sharing else []
         self._runner = HookRunner()
         self._shared_folder = ""
         self._is_alone = False
@@ -226,7 +244,15 @@ class _Engine:
         if not self._shared_folder:
             return self._runner.run(given)
         gist = self._gist(given, event) if self._is_alone else None
+        if gist and self._sharing and hook in self._shared_hooks:
+            return self._run_for_both_copies(given, gist, self._sharing)
         return self._runner.run_quickly(given, self._shared_folder, gist)
+
+    def _run_for_both_copies(self, given: HookInput, gist: bytes, sharing: SharedHooks) -> HookExit:
+        own_root = json.dumps(sharing.own_root).strip('"').encode()
+        done = self._runner.run_quickly(given, sharing.folder, gist.replace(own_root, b""))
+        stdout, stderr = (text.replace(sharing.other_root, sharing.own_root) for text in (done.stdout, done.stderr))
+        return HookExit(done.code, stdout, stderr)
 
     def _gist(self, given: HookInput, event: Mapping[str, Any]) -> bytes:
         """Returns what an input has in common with the same one in another session, worker or layer."""
@@ -234,7 +260,10 @@ class _Engine:
         # A step's ways share a session, so the answer to one may depend on those before it.
         ways = [way.tool for way in self._ways]
         text = json.dumps([given.hook.argv, *steady, given.timeout_seconds, self._branch, ways])
-        return text.replace(given.session_id, "").replace(str(self._transcript.parent), "").encode()
+        own_proxy = f"127.0.0.1:{self._environment.get(PROXY_PORT)}/"
+        for incidental in (given.session_id, str(self._transcript.parent), own_proxy):
+            text = text.replace(incidental, "")
+        return text.encode()
 
     def _failure(self, hook: Hook, what: str, words: str | None = None, fatal: bool = False) -> NoVerdictError:
         if hook.fails_closed:
