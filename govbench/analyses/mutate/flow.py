@@ -30,6 +30,7 @@ from govbench.sources.files import SourceFile
 from govbench.sources.find import NO_SOURCES
 from govbench.sources.rules import Form
 from govbench.system.host import Host, no_progress
+from govbench.worker.adapters.contract import ASKS_A_MODEL
 
 DEFAULT_SAMPLE = 200
 # A mutant may loop for ever, and each that does costs this long.
@@ -52,7 +53,7 @@ def mutate(settings: Settings, host: Host, request: MutationRequest) -> Mutation
     """Breaks a copy of the guard in one way after another, and reports which the committed gate catches."""
     references = read_references(settings)
     remembered = references.snapshot.choice.sources if references.snapshot else ()
-    subject = load_subject(_impatient(settings), host)
+    subject = load_subject(replace(_impatient(settings), spares_models=True), host)
     sources = watched_sources(subject, host, remembered if request.sources is None else request.sources)
     if not sources.files:
         raise GovbenchError(" ".join([NO_SOURCES, *sources.notices]))
@@ -170,6 +171,9 @@ def _measure_unbroken(subject: Subject, references: References, host: Host) -> R
     with subject.replayer(host) as replayer:
         run = subject.as_run(replayer.replay(subject.corpus.cases))
         run = replace(run, pins=replay_pins(replayer, pins_to_replay(references.snapshot, None)))
+    errors = [outcome.error or "" for result in run.replay.results for outcome in result.outcomes]
+    if any(error.startswith(ASKS_A_MODEL) for error in errors):
+        raise GovbenchError("The guard asks a model, which every mutant would ask again. So it can't be mutated.")
     for finding in evaluate(run, references, subject.settings.policy).findings:
         if finding.level in (Level.ERROR, Level.FAIL) or finding.rule is Rule.GUARD_ERROR:
             raise GovbenchError(
