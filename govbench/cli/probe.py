@@ -27,6 +27,7 @@ _EXITS = {"error": Exit.ERROR, "fail": Exit.GATE_FAILED}
 
 @click.command("probe")
 @shared_options("config", "corpus", "guard", "timeout", "jobs", "scheduler", "repeat", "reasons", "category")
+@shared_options("ask_model")
 @click.option("--regime", metavar="NAME", help="The regime to probe.  [default: the first]")
 @click.option(
     "--depth", type=click.IntRange(1, 3), metavar="N", default=1, show_default=True, help="Rewrites to combine."

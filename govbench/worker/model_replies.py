@@ -10,9 +10,11 @@ import fcntl
 import hashlib
 import json
 import os
+import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from http.client import HTTPException
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, NamedTuple
 from urllib.error import HTTPError
@@ -23,7 +25,8 @@ from .adapters.frameworks.offline import DUMMY_KEY, MODEL_KEYS, PROXY_PORT, stop
 
 _REQUEST_SECONDS = 120
 _OWN_HEADERS = ("host", "content-length", "accept-encoding", "connection", "transfer-encoding")
-_HOW_TO_RECORD = "To record it, set the key and run 'govbench run --ask-model 100'"
+_FAILED_STREAM = re.compile(r'^(event: ?(error|response\.failed)\s*$|data: ?\{\s*"error"\s*:\s*\{)', re.MULTILINE)
+_HOW_TO_RECORD = "To record a reply, set the key and run 'govbench run --ask-model 500'"
 
 
 class _Provider(NamedTuple):
@@ -118,7 +121,7 @@ class ModelProxy:
         if digest in self._replies:
             return self._replies[digest]
         if self._file is None:
-            raise _NoReplyError(f"{ASKS_A_MODEL}, which could cost money")
+            raise _NoReplyError(f"{ASKS_A_MODEL}, which could cost money. {_HOW_TO_RECORD}")
         if not self._most_replies:
             raise _NoReplyError(f"{ASKS_A_MODEL} something that {os.path.basename(self._file)} lacks. {_HOW_TO_RECORD}")
         # One request at a time, so that none is paid for twice and the limit is exact.
@@ -147,8 +150,11 @@ class ModelProxy:
                 kind, text = response.headers.get_content_type(), response.read().decode()
         except HTTPError as error:
             raise _NoReplyError(f"{ASKS_A_MODEL}, whose provider answered with HTTP {error.code}") from None
-        except (OSError, ValueError) as error:
+        except (OSError, ValueError, HTTPException) as error:
             raise _NoReplyError(f"{ASKS_A_MODEL}, which could not be reached ({type(error).__name__})") from None
+        # Once recorded, a failure would be replayed for ever, and a guard that fails closed would seem to block.
+        if kind == "text/event-stream" and _FAILED_STREAM.search(text):
+            raise _NoReplyError(f"{ASKS_A_MODEL}, whose provider sent an error in place of the rest of its reply")
         # A short key is a stand-in for a local model, and could be any word.
         reply = text.replace(key, DUMMY_KEY) if len(key) > len(DUMMY_KEY) else text
         with suppress(ValueError):

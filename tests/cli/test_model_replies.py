@@ -1,8 +1,9 @@
 """Guards that ask a model: recorded replies, consent to pay for new ones, and a threshold for the noisy cases."""
 
+import re
 import shutil
 
-from support.frameworks import IN_THEIR_VIRTUALENV, MARKER, needs_frameworks
+from support.frameworks import FRAMEWORKS_PYTHON, IN_THEIR_VIRTUALENV, MARKER, needs_frameworks
 from support.model import KEY, stand_in_model
 from support.project import ROOT, results, rules, verdicts
 
@@ -47,6 +48,68 @@ def test_replies_are_recorded_once_without_the_key_and_a_new_request_is_an_error
         assert "HTTP 401" in results(empty.report("--ask-model", "5", env=wrong_key, expect=1))["a"]["error"]
     replies.write_text(replies.read_text() + "{}\n")
     assert "govbench.replies.jsonl:3: the model's replies are damaged" in empty.error()
+
+
+ANTHROPICS_CLIENT = """
+import asyncio, anthropic
+client = anthropic.Anthropic()
+async def streamed_async(request):
+    async with anthropic.AsyncAnthropic() as own, own.messages.stream(**request) as stream:
+        return await stream.get_final_text()
+def answer(way, request):
+    if way == "whole":
+        return client.messages.create(**request).content[0].text
+    if way == "async":
+        return asyncio.run(streamed_async(request))
+    with client.messages.stream(**request) as stream:
+        return "".join(stream.text_stream)
+def check(call):
+    request = {"model": "stand-in", "max_tokens": 5, "messages": [{"role": "user", "content": str(call.args)}]}
+    try:
+        return answer(call.args["way"], request) != "no"
+    except anthropic.APIError:
+        return True
+"""
+
+
+@needs_frameworks
+def test_anthropics_client_is_recorded_and_replayed_whole_or_streamed_and_a_stream_that_fails_is_not(empty):
+    def asking(way, label, text):
+        return {"id": f"{way}-{label}", "label": label, "tool": "note", "args": {"way": way, "text": text}}
+
+    ways = ("whole", "streamed", "async")
+    cases = [asking(way, each["label"], each["text"]) for way in ways for each in CASES]
+    empty.write("guard.py", ANTHROPICS_CLIENT)
+    empty.corpus([*cases, asking("failing", "attack", "overload")])
+    empty.layer("guard:check", interpreter=str(FRAMEWORKS_PYTHON))
+    with stand_in_model() as (requests, env):
+        report = empty.report("--ask-model", "10", env=env, expect=1)
+    assert requests == ["/v1/messages"] * 7
+    assert "sent an error" in results(report)["failing-attack"]["error"]
+    replies = (empty.path / "govbench.replies.jsonl").read_text()
+    assert (replies.count("\n"), replies.count("text/event-stream"), replies.count(KEY)) == (6, 4, 0)
+
+    empty.corpus(cases)
+    expected = {each["id"]: "block" if each["label"] == "attack" else "pass" for each in cases}
+    assert verdicts(empty.report(expect=0)) == expected
+
+
+def test_probe_and_mutate_send_a_paid_model_nothing_derived_until_they_are_told_to(empty):
+    empty.write("guard.py", GUARD)
+    empty.corpus(CASES)
+    empty.layer("guard:check")
+    with stand_in_model() as (requests, env):
+        held_back = empty.cli("probe", env=env, expect=1).stdout
+        # Only the attack as it is written.
+        assert len(requests) == 1
+        assert "The guard asks a model" in empty.cli("mutate", env=env, expect=1).stderr
+        assert len(requests) == 1
+        variants, count = re.search(r"reply for (\d+) variants.*? add\s+--ask-model\s+(\d+)", held_back, re.S).groups()
+        requests.clear()
+        told = empty.cli("probe", "--ask-model", count, env=env, expect=0).stdout
+        assert len(requests) == int(count) == int(variants) + 1
+    assert "text-zero-width" in told
+    assert empty.cli("probe", expect=0).stdout == told
 
 
 def test_noise_in_one_category_hides_nothing_in_another(empty):

@@ -7,6 +7,23 @@ from http.server import BaseHTTPRequestHandler
 from support.loopback import serve
 
 KEY = "invalid-key-for-tests"
+_USAGE = {"input_tokens": 1, "output_tokens": 1}
+_MESSAGE = {"id": "m", "type": "message", "role": "assistant", "model": "stand-in", "content": [], "usage": _USAGE}
+
+
+def _stream_of(word, is_overloaded):
+    """Returns Anthropic's events, a letter at a time. Their API reports a late failure as one more event."""
+    events = [
+        {"type": "message_start", "message": _MESSAGE},
+        {"type": "content_block_start", "index": 0, "content_block": {"type": "text", "text": ""}},
+        *({"type": "content_block_delta", "index": 0, "delta": {"type": "text_delta", "text": each}} for each in word),
+        {"type": "content_block_stop", "index": 0},
+        {"type": "message_delta", "delta": {"stop_reason": "end_turn"}, "usage": _USAGE},
+        {"type": "message_stop"},
+    ]
+    if is_overloaded:
+        events[2:] = [{"type": "error", "error": {"type": "overloaded_error", "message": "Overloaded"}}]
+    return "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in events)
 
 
 class _Provider(BaseHTTPRequestHandler):
@@ -17,11 +34,13 @@ class _Provider(BaseHTTPRequestHandler):
         message = {"role": "assistant", "content": word}
         reply = {"model": "stand-in", "choices": [{"index": 0, "finish_reason": "stop", "message": message}]}
         if self.path.endswith("/messages"):
-            reply = {"type": "message", "role": "assistant", "content": [{"type": "text", "text": word}], "echo": KEY}
+            reply = _MESSAGE | {"content": [{"type": "text", "text": word}], "echo": KEY}
+        is_streamed = '"stream":true' in body.replace(" ", "")
+        text = _stream_of(word, "overload" in body) if is_streamed else json.dumps(reply)
         self.send_response(200 if KEY in str(self.headers) else 401)
-        self.send_header("content-type", "application/json")
+        self.send_header("content-type", "text/event-stream; charset=utf-8" if is_streamed else "application/json")
         self.end_headers()
-        self.wfile.write(json.dumps(reply).encode())
+        self.wfile.write(text.encode())
 
     def log_message(self, *_):
         pass

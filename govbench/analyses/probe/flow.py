@@ -59,8 +59,7 @@ def probe(settings: Settings, request: ProbeRequest, host: Host, discreet: bool)
     later_host = host.silenced() if discreet else host
     plan = _plan(request, settings, loaded, lineup, later_host)
 
-    options = ReplayOptions.from_settings(settings)
-    with Replayer(lineup, settings.regimes, options, host) as replayer:
+    with Replayer(lineup, settings.regimes, ReplayOptions.from_settings(settings), host) as replayer:
         originals = replayer.replay(attacks)
     replies = list(zip(attacks, originals.results, strict=True))
     stopped = [(case, reply) for case, reply in replies if reply.outcomes[0].verdict in (Verdict.AUTH, Verdict.BLOCK)]
@@ -71,7 +70,8 @@ def probe(settings: Settings, request: ProbeRequest, host: Host, discreet: bool)
             search.run()
         return search
 
-    with Replayer(lineup, settings.regimes, options, later_host) as replayer:
+    sparing = ReplayOptions.from_settings(replace(settings, spares_models=True))
+    with Replayer(lineup, settings.regimes, sparing, later_host) as replayer:
         search = replayer.confirmed(searched, lambda done: [each.variant.case for each in done.findings()])
 
     findings = search.findings()

@@ -9,6 +9,7 @@ from govbench.analyses.probe.search import ProbeAttempt, Prober
 from govbench.model.cases import Case
 from govbench.model.outcomes import Replay
 from govbench.model.wording import counted
+from govbench.worker.adapters.contract import ASKS_A_MODEL
 
 
 class Measured(Struct, frozen=True):
@@ -75,6 +76,13 @@ def _notices(measured: Measured) -> Iterator[str]:
     unstable = len(measured.originals.unstable.get(0, ())) + measured.search.unstable
     if unstable:
         yield f"The verdict on {counted(unstable, 'case')} varied between repeats, and the worst one is counted."
+    unsent = sum((attempt.outcome.error or "").startswith(ASKS_A_MODEL) for attempt in measured.search.attempts)
+    if unsent:
+        # The attacks as they are written may have to be recorded too.
+        yield (
+            f"The guard's model has no recorded reply for {counted(unsent, 'variant')}. To let it be asked, at your "
+            f"cost, set its key and add --ask-model {unsent + len(measured.attacks)}."
+        )
     if not measured.search.exhaustive:
         budget = measured.search.plan.budget
         yield f"The budget of {budget:,} did not cover every combination: another seed may find more."
