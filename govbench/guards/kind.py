@@ -208,6 +208,10 @@ class Kind(Struct, frozen=True, forbid_unknown_fields=True):
         """Returns the layer less the branch that it is measured on."""
         return self
 
+    def is_offline(self) -> bool:
+        """Tells whether the guard is kept off the network, so that only recorded replies can stand for its model."""
+        return False
+
     def declared_inputs(self, folder: Path) -> DeclaredInputs:
         """Returns what the layer reads, as far as that can be known. `folder` holds the settings."""
         raise NotImplementedError

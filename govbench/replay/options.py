@@ -72,5 +72,7 @@ def _model_access(settings: Settings) -> ModelAccess | None:
             except msgspec.MsgspecError as error:
                 raise GovbenchError(f"{file}:{number}: the model's replies are damaged: {error}. {advice}") from None
     elif not settings.most_model_replies:
-        return ModelAccess(None, 0) if settings.spares_models else None
+        # A client that finds no network tries again for seconds, where the proxy refuses it at once.
+        is_offline = settings.layers and all(layer.kind.is_offline() for layer in settings.layers)
+        return ModelAccess(None, 0) if settings.spares_models or is_offline else None
     return ModelAccess(os.path.abspath(file), settings.most_model_replies)

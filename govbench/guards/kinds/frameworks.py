@@ -46,6 +46,9 @@ class FrameworkKind(Kind, frozen=True, kw_only=True):
         for function in self.fake_backends.values():
             check_function(function, "fake_backends")
 
+    def is_offline(self) -> bool:
+        return not self.network
+
     def declared_inputs(self, folder: Path) -> DeclaredInputs:
         return function_inputs(self.target, None, folder)
 
