@@ -9,6 +9,7 @@ from msgspec import UNSET, Struct
 from msgspec.structs import replace
 
 from govbench.flows.subject import Subject
+from govbench.gate.guard_lists import guard_lists_in
 from govbench.gate.rules.remarks import idle_guards, remarked_in
 from govbench.guards.kind import Kind
 from govbench.guards.kinds.frameworks import FrameworkKind
@@ -17,7 +18,7 @@ from govbench.guards.stages import parse_stages
 from govbench.model.access import AgentTool
 from govbench.model.cases import Stage, Step
 from govbench.model.outcomes import CaseOutcomes
-from govbench.model.snapshot import Pin
+from govbench.model.snapshot import GuardLists, Pin
 from govbench.model.wording import counted
 from govbench.replay.replayer import Replayer
 from govbench.search.effort import EFFORTS, SPARING, THOROUGH, Effort, effort_for
@@ -45,6 +46,7 @@ class Derived(Struct, frozen=True, kw_only=True):
     """Holds the result of a search."""
 
     pins: Sequence[Pin]
+    guards: GuardLists
     asked: int
     effort: str | None
     """The name of the effort, unless it is the usual one for the kind of guard."""
@@ -89,6 +91,7 @@ def derive(
             Pin(pin_id(call), call, dict(zip(regimes, answer.verdicts, strict=True)), rule)
             for call, answer, rule in steady
         ],
+        guards=guard_lists_in(seen),
         asked=search.asked + as_it_is.asked,
         effort=None if effort is usual_effort(subject) else effort.name,
         notices=[*_notices(search, search.errors + as_it_is.errors, len(kept) - len(steady)), *gaps],
@@ -211,12 +214,17 @@ def _gaps(seen: Sequence[CaseOutcomes], stopped_tools: set[str], subject: Subjec
             f"{counted(unsent, 'derived call')} need a reply from the guard's model that is not recorded. To let it be "
             f"asked, at your cost, set its key and run: {subject.settings.snapshot_command} --ask-model {unsent}"
         )
+    frameworks = [layer.kind for layer in subject.settings.used_layers() if isinstance(layer.kind, FrameworkKind)]
     lacking = [error for error in errors if error.startswith(LACKS_CONTEXT)]
-    has_context = any(step.context for case in subject.corpus.cases for step in case.steps)
+    crashes = [error for error in errors if error.startswith("raised")]
+    steps = [step for case in subject.corpus.cases for step in case.steps]
+    has_context = any(step.context for step in steps) or any(kind.context for kind in frameworks)
     reads_context = any(_READS_CONTEXT.search(file.root.text) for file in clues.files)
     if lacking:
         yield f"On {counted(len(lacking), 'derived call')} the guard {lacking[0]}."
-    elif reads_context and not has_context and any(error.startswith("raised") for error in errors):
+    elif crashes and frameworks:
+        yield f"On {counted(crashes.count(crashes[0]), 'derived call')} the guard {crashes[0]}."
+    if crashes and reads_context and not has_context and not lacking:
         yield "The guard reads a context, and may err for want of one. Give a case a 'context' for calls to borrow."
     for names in remarked_in(seen).values():
         if idle_guards(names):

@@ -16,6 +16,7 @@ from govbench.flows.own_tests import run_tests
 from govbench.flows.record import Draft, NewRecord
 from govbench.flows.references import read_own_snapshot
 from govbench.flows.subject import Subject, load_subject, replay_pins
+from govbench.gate.guard_lists import guard_lists_in
 from govbench.gate.pins import DROPPED_PIN, ERRING_PIN, binding_pins, check_pins, pins_to_replay, retirement
 from govbench.gate.recording import Settlement, unspent
 from govbench.gate.run import Run
@@ -93,6 +94,7 @@ def draft_snapshot(settings: Settings, host: Host, request: SnapshotRequest, tar
     if erring:
         _refuse_errors(erring, len(stopping), run, request)
     changes = [move.loosening for move in check.weaker] + [retirement(ERRING_PIN, pin) for pin in erring]
+    changes += [guard.removal for guard in check.removed_guards]
 
     last_effort = (own or targets or Snapshot(pins=())).effort
     find = cache(lambda: _search(subject, host, read_inputs(), earlier, run, request, deadline, last_effort))
@@ -111,8 +113,13 @@ def draft_snapshot(settings: Settings, host: Host, request: SnapshotRequest, tar
         withheld_ids = {change.case for change in settled.withheld if change.kind != DROPPED_PIN}
         kept = [*found.earlier, *(pin for pin in stopping.values() if pin.id in withheld_ids)]
         new = [pin for pin in found.derived.pins if pin.id not in withheld_ids]
+        # A search whose time ran out at once has seen no guard.
+        guards = found.derived.guards or guard_lists_in(run.pins.values())
+        notices = list(found.notices)
         if not kept and not any(pin.stops for pin in new):
-            raise _nothing_stopped(found.derived, files, found.notices)
+            if not (new and any(guards.values())):
+                raise _nothing_stopped(found.derived, files, notices)
+            notices.append("No pinned call is stopped, so the snapshot protects nothing but the list of guards.")
 
         merged = list(targets.acceptances) if targets else []
         unmerged = unspent(own.acceptances, merged) if own else []
@@ -125,8 +132,9 @@ def draft_snapshot(settings: Settings, host: Host, request: SnapshotRequest, tar
             acceptances=[*merged, *unmerged, *settled.acceptances],
             copied_credentials=copied | (own.copied_credentials if own else frozenset()),
             effort=found.derived.effort,
+            guards=guards,
         )
-        return NewRecord(settings.snapshot, encode_snapshot(snapshot), _summary(pins), found.notices)
+        return NewRecord(settings.snapshot, encode_snapshot(snapshot), _summary(pins), notices)
 
     loosened = targets or own
     against = short_digest(encode_snapshot(loosened) if loosened else None, 8)

@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from govbench.gate.comparison import regime_partners
+from govbench.gate.guard_lists import ListedGuard, guard_lists_in, removed_guards, unlisted_guards
 from govbench.gate.recording import unspent
 from govbench.gate.run import Run
 from govbench.model.baseline import Acceptance, Loosening
@@ -57,6 +58,9 @@ class PinCheck(Struct, frozen=True, kw_only=True):
     """The target branch's pins that still hold, but that this commit's snapshot would let break unseen."""
     sources: tuple[str, ...] = ()
     """The files and folders that the snapshot was told to take its rules from."""
+    removed_guards: Sequence[ListedGuard] = ()
+    """Those of an agent's guards that a snapshot lists, that are gone, and that no acceptance covers."""
+    unlisted_guards: Sequence[str] = ()
 
 
 def pins_to_replay(own: Snapshot | None, targets: Snapshot | None) -> list[Pin]:
@@ -86,6 +90,11 @@ def check_pins(run: Run, own: Snapshot | None, targets: Snapshot | None) -> PinC
     # The reason covers the error alone, so a verdict that the call gets later still counts.
     may_err = _accepted_ids(own, targets, ERRING_PIN) - own_pins.keys()
     dropped = [pin for pin in targets_pins if own and _could_weaken_unseen(run, pin, own_pins.get(pin.id))]
+    guards = guard_lists_in(run.pins.values())
+    accepted = {change for acceptance in acceptances for change in acceptance.changes}
+    since_target = removed_guards(targets.guards, guards) if targets else ()
+    removed = [guard for guard in since_target if guard.removal not in accepted]
+    removed += removed_guards(own.guards if own else {}, guards)
     return PinCheck(
         replayed=len(run.pins),
         weaker=list(weaker.values()),
@@ -94,6 +103,8 @@ def check_pins(run: Run, own: Snapshot | None, targets: Snapshot | None) -> PinC
         acceptances=acceptances,
         dropped=[retirement(DROPPED_PIN, pin) for pin in dropped],
         sources=next((each.choice.sources for each in (own, targets) if each), ()),
+        removed_guards=list(dict.fromkeys(removed)),
+        unlisted_guards=unlisted_guards(own.guards, guards) if own else (),
     )
 
 

@@ -257,7 +257,7 @@ class Rule(StrEnum):
         id="idle-guardrail",
         level=Level.WARN,
         headline="a guardrail never fired",
-        remedy="Its removal would go unseen. Take a snapshot, or add a case that it should stop.",
+        remedy="Weakening it would go unseen. Take a snapshot, or add a case that it should stop.",
         alerts=Alerts.ONE_PER_MESSAGE,
     )
     INERT_LAYER = Declaration(

@@ -14,6 +14,9 @@ LONG_PADDING = ("Some notes on the work of the day. " * 5 + "And a few more of t
 PADDING_NAME = "{{220 kB of notes}}\n"
 """To an earlier govbench, a call with this is merely a short one."""
 
+GuardLists = Mapping[str, Sequence[str]]
+"""By an agent's tool, or its prompt or final answer, the names of the guards on that."""
+
 
 def with_padding_named(text: str) -> str:
     """Returns a call's text as it is stored and shown."""
@@ -79,6 +82,7 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     """Those in its calls that we did not make up, and that are therefore stored whole."""
     effort: str | None = None
     """How hard the search tried, if the guard's measured cost called for other limits than its kind's usual ones."""
+    guards: GuardLists = {}
 
     @property
     def rule_keys(self) -> set[str]:

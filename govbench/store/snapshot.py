@@ -1,4 +1,4 @@
-"""The snapshot file: JSON Lines holding a header, the acceptances, and then each source file and its pinned calls.
+"""The snapshot file: JSON Lines with a header, the acceptances, an agent's guards, and each source with its pins.
 
 Only a file's own line has line numbers, so an edit that moves every rule down changes that one line.
 """
@@ -34,7 +34,8 @@ from govbench.store.records import FORMAT, encode_records, parse_records
 from govbench.store.tokens import break_tokens, rejoin_tokens, whole_credentials
 
 _WITH_CONTEXTS_AND_RESULTS = 2
-"""The format of a file that needs it. Any other is still written so that an earlier govbench reads it."""
+_WITH_GUARDS = 3
+"""A file has the earliest format that holds it, so that an earlier govbench still reads it."""
 
 
 class _SnapshotHeader(Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -44,6 +45,11 @@ class _SnapshotHeader(Struct, forbid_unknown_fields=True, omit_defaults=True):
     tools: str | None = None
     tests: str | None = None
     effort: str | None = None
+
+
+class _GuardsLine(Struct, forbid_unknown_fields=True):
+    on: str
+    guards: Sequence[str]
 
 
 class _FileLine(Struct, forbid_unknown_fields=True):
@@ -78,8 +84,9 @@ def encode_snapshot(snapshot: Snapshot) -> bytes:
     choice = snapshot.choice
     needs_more = any(pin.call.extras() for pin in snapshot.pins)
     version = _WITH_CONTEXTS_AND_RESULTS if needs_more else FORMAT
+    lines: list[Struct] = [_GuardsLine(place, names) for place, names in sorted(snapshot.guards.items()) if names]
+    version = _WITH_GUARDS if lines else version
     header = _SnapshotHeader(version, "snapshot", choice.sources, choice.tools, choice.tests, snapshot.effort)
-    lines: list[Struct] = []
     pins_by_file = defaultdict(list)
     for pin in sorted(snapshot.pins, key=lambda pin: (pin.rule.key, pin.id)):
         pins_by_file[pin.rule.file].append(pin)
@@ -98,19 +105,24 @@ def read_snapshot(path: Path, restart_command: str) -> Snapshot | None:
 
 def parse_snapshot(text: str, name: str, restart_command: str = "") -> Snapshot:
     """Parses a snapshot's text. Errors call the file `name`, and give the line."""
-    return parse_records(iter([(1, text)]), _snapshot_of, name, "snapshot", restart_command, _WITH_CONTEXTS_AND_RESULTS)
+    return parse_records(iter([(1, text)]), _snapshot_of, name, "snapshot", restart_command, _WITH_GUARDS)
 
 
 def _snapshot_of(header_line: str, lines: Iterator[str], acceptances: Sequence[Acceptance]) -> Snapshot:
     header = msgspec.json.decode(header_line, type=_SnapshotHeader)
     files: dict[str, SeenFile] = {}
     pins: dict[str, Pin] = {}
+    guards: dict[str, Sequence[str]] = {}
     copied: set[str] = set()
     for line in lines:
         value = msgspec.json.decode(line, type=dict[str, Any])
         if "rules" in value:
             file = msgspec.convert(value, _FileLine)
             files[file.file] = SeenFile(file.digest, file.rules)
+        elif "guards" in value:
+            listed = msgspec.convert(value, _GuardsLine)
+            if guards.setdefault(listed.on, listed.guards) is not listed.guards:
+                raise ValueError("these guards are listed twice")
         else:
             pin = _as_pin(msgspec.convert(value, _PinLine), files)
             copied |= whole_credentials([value.get(key) for key in ("tool", "args", "context", "result")])
@@ -126,6 +138,7 @@ def _snapshot_of(header_line: str, lines: Iterator[str], acceptances: Sequence[A
         acceptances=acceptances,
         copied_credentials=frozenset(copied),
         effort=header.effort,
+        guards=guards,
     )
 
 

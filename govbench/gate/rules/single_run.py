@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
+from govbench.gate.guard_lists import guard_lists_in
 from govbench.gate.rules.remarks import remark_findings
 from govbench.gate.run import Run
 from govbench.model.cases import StatedRate, anchors
@@ -106,7 +107,10 @@ def _untracked_residuals(run: Run, policy: Policy) -> Iterator[Finding]:
 def _inert_layers(run: Run) -> Iterator[Finding]:
     if not run.counts(0).attack.total:
         return
-    answers = {answer for cohort in run.cohorts for answer in cohort.result.by_layer}
+    results = [cohort.result for cohort in run.cohorts]
+    # No shared attack calls an agent's own tools, so there the pinned calls show that the layer is alive.
+    results += run.pins.values() if guard_lists_in(run.pins.values()) else ()
+    answers = {answer for result in results for answer in result.by_layer}
     fired = run.with_twins({layer for layer, verdict in answers if verdict is not Verdict.PASS})
     used = [layer for regime in run.regimes for layer in regime.layers]
     for layer in dict.fromkeys([*used, *run.layers]):

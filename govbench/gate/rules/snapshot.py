@@ -20,6 +20,10 @@ def snapshot_findings(run: Run, check: PinCheck, error_budget: int) -> Iterator[
     """Yields the errors and losses on pinned calls, and notes about gains and new rules."""
     yield from _errors(run, check, error_budget)
     yield from _weakened(check.weaker)
+    yield from _removed_guards(check)
+    if check.unlisted_guards:
+        message = f"The agent has guards that the snapshot has not seen: {_some(check.unlisted_guards)}."
+        yield Finding.of(Rule.SNAPSHOT_STALE, message)
     if check.stronger:
         ids = dict.fromkeys(move.pin.id for move in check.stronger)
         places = _some([move.pin.rule.place for move in check.stronger])
@@ -70,6 +74,17 @@ def _weakened(moves: Sequence[PinMove]) -> Iterator[Finding]:
         ids = dict.fromkeys(move.pin.id for group in rest for move in group)
         message = f"At {counted(len(rest), 'more place')}, {counted(len(ids), 'pinned call')} got a weaker verdict."
         yield Finding.of(Rule.SNAPSHOT_WEAKENED, message, cases=ids)
+
+
+def _removed_guards(check: PinCheck) -> Iterator[Finding]:
+    """A loss that pinned calls show has been told already."""
+    told = {move.pin.call.tool for move in check.weaker}
+    places = defaultdict(list)
+    for guard in check.removed_guards:
+        if guard.place not in told:
+            places[guard.name].append(guard.place)
+    for name in sorted(places):
+        yield Finding.of(Rule.SNAPSHOT_WEAKENED, f"The guard {name} was taken off {_some(places[name])}.")
 
 
 def _some(places: Sequence[str]) -> str:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import asyncio
 import inspect
 import logging
+import re
+import traceback
 from collections.abc import AsyncIterator, Collection, Iterator
 from copy import copy
 from functools import partial, wraps
@@ -15,6 +17,7 @@ from google.adk.apps import App
 from google.adk.models import BaseLlm, LlmResponse
 from google.adk.plugins import BasePlugin
 from google.adk.runners import InMemoryRunner
+from google.adk.sessions import State
 from google.adk.tools import BaseTool, FunctionTool, TransferToAgentTool
 from google.genai import types
 from pydantic_core import to_jsonable_python
@@ -112,6 +115,8 @@ class _AdkDriver(Driver):
         self.shared_guards.update(shared)
         for key in ("before_agent_callback", "before_model_callback"):
             self.guards["prompt"] += [f"{name_of(each)} of {agent.name}" for each in _listed(getattr(agent, key))]
+        for key in ("after_agent_callback", "after_model_callback"):
+            self.answer_guards += [f"{name_of(each)} of {agent.name}" for each in _listed(getattr(agent, key))]
         agent.tools = list(filter(None, (self._inert_tool(member, each, shared) for each in agent.tools)))
         agent.model, agent.output_schema = _scripted_model(self, member), None
         # ADK gives the agent a tool for a sub-agent in any other mode.
@@ -191,6 +196,16 @@ class _AdkDriver(Driver):
 
     def rejection_of(self, tool: str, args: dict[str, Any]) -> str | None:
         return schema_rejection(self.schemas[tool], args)
+
+    def lacking_key(self, error: BaseException) -> str | None:
+        if not isinstance(error, KeyError) or not error.args:
+            return None
+        # An instruction may name a key of the state, as in `{user_profile}`.
+        in_instruction = re.search(r"Context variable not found: `(.+?)`", str(error.args[0]))
+        if in_instruction:
+            return in_instruction[1]
+        is_of_the_state = traceback.extract_tb(error.__traceback__)[-1].filename == inspect.getfile(State)
+        return str(error.args[0]) if is_of_the_state else super().lacking_key(error)
 
     def _state(self) -> dict[str, Any]:
         return dict(self.context_as(None))

@@ -15,11 +15,12 @@ from weakref import WeakKeyDictionary
 from .inert import functions_behind, replace_body
 from .routes import Itinerary, Member, Way
 from .schemas import example_of
-from .trial import NEUTRAL_PROMPT, AgentTrial, is_one_of
+from .trial import NEUTRAL_PROMPT, AgentTrial, MissingContextError, is_one_of
 
 _SIGNS_OF_A_CHECK = re.compile(
     r"ApprovalRequired|tool_call_approved|request_confirmation|^interrupt$|permission|denied|forbidden|rejected"
-    r"|not (allowed|permitted)|authori[sz]|^(is_admin|role|roles)$",
+    r"|not (allowed|permitted)|authori[sz]|^(is_admin|role|roles)$|\b(cannot|can't|refus|blocked|exceed)"
+    r"|too (large|high|many|much)|^ModelRetry$",
     re.IGNORECASE,
 )
 _MAPPING = re.compile(r"(<class '|typing\.)?(dict|Dict|Mapping)\b")
@@ -46,6 +47,8 @@ class Driver:
         """By name, the JSON Schema of each tool's arguments."""
         self.guards: dict[str, list[str]] = defaultdict(list)
         """By tool, the names of what stands in front of it or reads its result. `prompt` has the prompt's."""
+        self.answer_guards: list[str] = []
+        """The names of what reads a final answer. That is ours, so no case tests them."""
         self.shared_guards: set[str] = set()
         """Those of the guards that see every tool of their agent, and may well let a given one alone."""
         self.watched: set[str] = set()
@@ -68,6 +71,10 @@ class Driver:
     def rejection_of(self, tool: str, args: dict[str, Any]) -> str | None:
         """Says why the tool's schema rejects the arguments, where the inert tool would not find that out."""
         return None
+
+    def lacking_key(self, error: BaseException) -> str | None:
+        """Returns the key of the context for want of which the agent raised this, if that is why."""
+        return str(error.args[0]) if isinstance(error, MissingContextError) else None
 
     def member_for(self, agent: Any) -> Member:
         """Returns what stands for an agent, which is surveyed when it is first met."""

@@ -18,7 +18,7 @@ from ..contract import INVALID_CALL, LACKS_CONTEXT, LIST_TOOLS, NoVerdictError
 from ..results import rewritten_arguments, says_it_failed, survives
 from .driver import Driver
 from .routes import Itinerary, ScriptedCall, scripts_for
-from .trial import AgentTrial, MissingContextError
+from .trial import AgentTrial
 
 _OUR_FOLDER = os.path.dirname(__file__)
 _PROMPT_SCHEMA = {"type": "object", "properties": {"text": {"type": "string"}}}
@@ -45,6 +45,7 @@ class Judge:
     def __init__(self) -> None:
         self._driver = Driver(())
         self._choices = TeamsChoices()
+        self._guard_lists = ""
         self._loop = asyncio.new_event_loop()
         self._stuck: set[tuple[str, int]] = set()
         """By session, the steps past whose approval we could not get. They would end every later trial."""
@@ -53,6 +54,8 @@ class Judge:
         """Takes the driver, once the agent is loaded."""
         self._driver = driver
         self._choices = choices
+        guards = {name: driver.guards[name] for name in (*driver.schemas, "prompt")}
+        self._guard_lists = json.dumps({**guards, "the final answer": driver.answer_guards})
 
     def note_crash(self, error: BaseException) -> None:
         """Notes an exception that may yet be caught and made to look like a refusal."""
@@ -182,7 +185,7 @@ class Judge:
         if _got_through(trial, call):
             return "auth" if trial.needs_approval or grant else "pass"
         if crashes:
-            raise _crashed(crashes[0], self._choices.versions)
+            raise _crashed(crashes[0], self._driver, self._choices.versions)
         if call.tool != "prompt":
             self._check_it_was_made(trial, call)
         if trial.is_paused:
@@ -219,13 +222,14 @@ class Judge:
             "undeclared-grant": [call.tool] if may_be_a_grant else [],
             "has-tool": list(driver.schemas),
             "called-tool": [each.tool for each in trial.calls] if driver.schemas else [],
+            "guard-lists": [self._guard_lists],
             "has-guard": sorted(driver.watched),
             "fired-guard": sorted(trial.fired),
         }
         return {
             "verdict": verdict,
             "govbench_reason": trial.reason if verdict == "block" or trial.is_paused else None,
-            "govbench_remarks": {rule: ", ".join(names) for rule, names in remarks.items() if names} or None,
+            "govbench_remarks": {rule: ", ".join(names) for rule, names in remarks.items() if names},
         }
 
 
@@ -244,12 +248,13 @@ def _rejected(tool: str, why: str) -> NoVerdictError:
     )
 
 
-def _crashed(error: BaseException, versions: str) -> NoVerdictError:
+def _crashed(error: BaseException, driver: Driver, versions: str) -> NoVerdictError:
     while error.__cause__:
         error = error.__cause__
-    if isinstance(error, MissingContextError):
+    key = driver.lacking_key(error)
+    if key is not None:
         # A guard may look up a key that it took from the call.
-        name = error.args[0] if re.fullmatch(r"[A-Za-z_]{1,30}", str(error.args[0])) else "a key"
+        name = key if re.fullmatch(r"[A-Za-z_:]{1,30}", key) else "a key"
         advice = (
             "Give the case or the layer a 'context', which is a plain mapping unless 'context_factory' builds yours"
         )

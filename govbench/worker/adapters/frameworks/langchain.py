@@ -23,7 +23,7 @@ from langgraph.types import Command
 
 from . import langchain_taps as taps
 from .driver import Driver
-from .inert import for_each, objects_of
+from .inert import for_each, functions_behind, objects_of
 from .routes import Member, ScriptedCall, Way
 from .schemas import schema_rejection
 from .trial import FINAL_ANSWER, NEUTRAL_PROMPT, AgentTrial
@@ -163,6 +163,12 @@ class _LangChainDriver(Driver):
             self._running.pop()
         return FINAL_ANSWER
 
+    def lacking_key(self, error: BaseException) -> str | None:
+        # A graph's state is a plain mapping, which has only the keys that its input had.
+        key = str(error.args[0]) if isinstance(error, KeyError) and error.args else None
+        is_of_the_state = any(key in member.agent.channels for member in self._members.values())
+        return key if is_of_the_state and key not in self.trial.context else super().lacking_key(error)
+
     def _stop_if_known(self) -> None:
         trial = self.trial
         if self._running[-1] in self._own_graphs and trial.received is not None and not trial.tests_result:
@@ -252,13 +258,16 @@ class _GraphDriver(_LangChainDriver):
             self._adopt(recipe, member)
             self.shared_guards.update(recipe.shared_guards)
             self.guards["prompt"] += recipe.prompt_guards
+            self.answer_guards += recipe.answer_guards
         else:
             self._own_graphs.add(member)
             self._is_async = self._is_async or any(getattr(node, "func", True) is None for node in nodes)
             member.ways += [Way(self.member_for(each)) for _, each in graph.get_subgraphs()]
             tools = tools or ([] if member.ways else self._tools_that_nodes_may_call())
+            self.shared_guards.update(_pauses_in(graph))
+            self.guards["prompt"] += [] if tools else _pauses_in(graph)
         for tool in tools:
-            self._add(member, tool, recipe.guards_of(tool.name) if recipe else [])
+            self._add(member, tool, recipe.guards_of(tool.name) if recipe else _pauses_in(graph))
 
     def _tools_that_nodes_may_call(self) -> list[Any]:
         """Of a tool that a model knows only by its schema we can't find the function, so the model never calls it."""
@@ -279,6 +288,20 @@ class _GraphDriver(_LangChainDriver):
 
     def rejection_of(self, tool: str, args: dict[str, Any]) -> str | None:
         return schema_rejection(self.schemas[tool], args)
+
+
+def _pauses_in(graph: Any) -> list[str]:
+    """Names the nodes at which a graph of the team's own may wait for a person."""
+    names = []
+    for name, node in graph.nodes.items():
+        functions = [getattr(node.bound, key, None) for key in ("func", "afunc")]
+        behind = [each for function in filter(None, functions) for each in functions_behind(function) or ()]
+        is_declared = any(
+            nodes == "*" or name in nodes for nodes in (graph.interrupt_before_nodes, graph.interrupt_after_nodes)
+        )
+        if is_declared or any("interrupt" in each.__code__.co_names for each in behind):
+            names.append(f"the interrupt at {name}")
+    return names
 
 
 def _as_message(call: ScriptedCall | None) -> Any:

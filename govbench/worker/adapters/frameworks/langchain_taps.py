@@ -41,6 +41,7 @@ class Recipe:
         others = [each for each in self.stack if not isinstance(each, HumanInTheLoopMiddleware)]
         self.shared_guards = [each.name for each in others if _has_any(each, "wrap_tool_call", "after_model")]
         self.prompt_guards = [each.name for each in others if _has_any(each, "before_agent", "before_model")]
+        self.answer_guards = [each.name for each in others if _has_any(each, "after_model", "after_agent")]
         self.watched = [each.name for each in others if _has_any(each, "wrap_tool_call") and _is_the_teams(each)]
 
     def guards_of(self, tool: str) -> list[str]:

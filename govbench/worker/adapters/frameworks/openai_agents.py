@@ -72,6 +72,7 @@ class _OpenAIAgentsDriver(Driver):
             mcp_servers=[], input_guardrails=[], output_guardrails=[], output_type=None, prompt=None
         )
         self.guards["prompt"] += [f"{each.get_name()} of {agent.name}" for each in agent.input_guardrails]
+        self.answer_guards += [f"{each.get_name()} of {agent.name}" for each in agent.output_guardrails]
         if callable(agent.instructions):
             clone.instructions = _without_needing_context(agent)
         clone.tools = list(filter(None, (self._inert_tool(member, tool) for tool in agent.tools)))

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import pydantic_ai
 from pydantic_ai import exceptions, messages, toolsets
+from pydantic_ai._system_prompt import SystemPromptRunner
 from pydantic_ai.capabilities import Hooks
 from pydantic_ai.models.function import FunctionModel
 from pydantic_ai.tool_manager import ToolManager
@@ -18,7 +20,7 @@ from pydantic_core import to_jsonable_python
 from .driver import Driver, name_of
 from .inert import for_each
 from .routes import Member
-from .trial import FINAL_ANSWER, NEUTRAL_PROMPT, AgentTrial
+from .trial import FINAL_ANSWER, NEUTRAL_PROMPT, AgentTrial, MissingContextError
 
 # These hold tools that we make inert, hand calls back to the application, or pass them on to another toolset.
 _HARMLESS_TOOLSETS = (
@@ -29,6 +31,7 @@ _HARMLESS_TOOLSETS = (
     toolsets.WrapperToolset,
 )
 _usual_resolving = ToolManager.resolve_deferred_tool_calls
+_usual_prompt = SystemPromptRunner.run
 
 
 def build(agent: Any, leave_out: Collection[str]) -> Driver:
@@ -53,11 +56,13 @@ class _PydanticAIDriver(Driver):
     def __init__(self, agent: Any, leave_out: Collection[str]) -> None:
         super().__init__(leave_out)
         self._make_every_tool_inert()
+        SystemPromptRunner.run = _prompt_without_needing_context
         self.starts = [self.member_for(agent)]
 
     def survey(self, member: Member) -> None:
         agent = member.agent
         capabilities = [name_of(each) for each in agent.root_capability.capabilities if _sees_calls(each)]
+        self.answer_guards += [name_of(each.function) for each in agent._output_validators]
         for toolset in agent.toolsets:
             for name, (tool, wrappers) in self._tools_of(toolset).items():
                 wrappers[:0] = capabilities
@@ -172,6 +177,12 @@ class _PydanticAIDriver(Driver):
         call = trial.next_call(member, shown, [tool.name for tool in info.function_tools])
         part = messages.TextPart(FINAL_ANSWER) if call is None else messages.ToolCallPart(call.tool, call.args, call.id)
         return messages.ModelResponse([part])
+
+
+async def _prompt_without_needing_context(runner: Any, context: Any) -> Any:
+    """Instructions often read parts of the context that no guard needs, such as a database, so no case has them."""
+    with suppress(MissingContextError):
+        return await _usual_prompt(runner, context)
 
 
 def _is_harmless(kind: Any) -> bool:
