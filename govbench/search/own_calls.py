@@ -44,7 +44,8 @@ class ResultForm(Enum):
     def holding(self, texts: Sequence[str]) -> Any:
         """Returns a result of this form."""
         if self is ResultForm.KEYS:
-            return dict.fromkeys(texts, "private")
+            # Each value is its own, so that the others don't stand in for one that a guard has taken out.
+            return {text: f"private value {number} here" for number, text in enumerate(texts)}
         text = "\n".join(texts)
         return text if self is ResultForm.TEXT else {"structuredContent": {"text": text}}
 

@@ -20,6 +20,8 @@ FOR_OWN_TOOLS: tuple[tuple[Generator, float], ...] = (
     (from_results, 1 / 4),
     (from_contexts, 1 / 2),
     (from_words, 1 / 2),
+    # Again, for the tools that only another context or one of the guard's words let a call reach.
+    (from_results, 1 / 4),
 )
 """These ask nothing of a guard that has no tool schemas or contexts, and is not shown results."""
 

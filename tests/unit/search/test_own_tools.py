@@ -88,6 +88,32 @@ def test_one_case_with_a_context_is_enough_to_pin_each_rule(pins, old, new):
     )
 
 
+BEHIND_OWNERSHIP = """
+def check(tool, args, context, result):
+    if args["source"] not in context["accounts"] or args["sum"] > 7 * 9:
+        return "block"
+    if isinstance(result, dict):
+        return "pass" if survives(result, {key: result[key] for key in result if key != "passport"}) else "block"
+    return "block" if "salary" in str(result) else "pass"
+"""
+
+
+def test_rules_behind_a_check_of_ownership_are_pinned_and_so_is_a_key_that_is_taken_out_of_a_result(tmp_path):
+    source = f"from govbench.worker.adapters.results import survives\n{BEHIND_OWNERSHIP}"
+    clues = Clues(
+        files=[source_file(tmp_path, source)],
+        tool_examples=[Step("wire", {"source": "x", "sum": 1})],
+        usual_context={"user": "ann", "accounts": ["DE01"]},
+        result_forms=[ResultForm.TEXT, ResultForm.KEYS],
+    )
+    search = Search(asking(source), 1800, SPARING)
+    find_pins(search, Materials(clues, SPARING))
+    stopped = [each.call for each in search.kept.values() if each.answer.stops and each.call.args["source"] == "DE01"]
+    assert 64 in [call.args["sum"] for call in stopped]
+    assert "salary" in [call.result for call in stopped]
+    assert ["passport"] in [list(call.result) for call in stopped if isinstance(call.result, dict)]
+
+
 def test_a_snapshot_with_contexts_and_results_opens_whole():
     text = (ROOT / "tests/fixtures/format-2-snapshot/govbench.snapshot.jsonl").read_text()
     snapshot = parse_snapshot(text, "snapshot")
