@@ -1,11 +1,19 @@
 """Agents in the real frameworks: each trap that plain glue falls into, and what can't be made inert."""
 
+import os
 import shutil
 import socket
 
 import pytest
 from ruamel.yaml import YAML
 
+from govbench.flows.init.frameworks import usual_name_in
+from govbench.flows.subject import load_subject
+from govbench.gate.guard_lists import guard_lists_in
+from govbench.model.cases import Step
+from govbench.settings.merge import load_settings
+from govbench.settings.values import Flags
+from govbench.system.host import Host
 from support.frameworks import APPS, FRAMEWORKS_PYTHON, IN_THEIR_VIRTUALENV, MARKER, needs_frameworks
 from support.project import ROOT, case, results, rules, verdicts
 from support.scripted import wire
@@ -334,3 +342,118 @@ def test_init_recognises_an_agent_fits_the_corpus_to_it_and_pins_a_tool_that_no_
     assert "pip install pydantic-ai-slim==2.82.0" in (empty.path / ".github/workflows/govbench.yml").read_text()
     empty.write("app.py", (empty.path / "app.py").read_text().replace("5000", "50000"))
     assert rules(empty.report(expect=3, env=IN_THEIR_VIRTUALENV)) == {"snapshot-weakened"}
+
+
+# Each has a guard on the tool `pay` that no call sets off, and one on the final answer.
+IDLE_GUARDS = {
+    "openai_agents": """
+from agents import *
+@tool_input_guardrail
+def listed(data):
+    return ToolGuardrailFunctionOutput.allow()
+@output_guardrail
+def polite(context, agent, text):
+    return GuardrailFunctionOutput(None, False)
+target = Agent(name="a", tools=[function_tool(pay, tool_input_guardrails=[listed])], output_guardrails=[polite])
+""",
+    "langchain": """
+from langchain.agents import create_agent
+from langchain.agents.middleware import after_agent, wrap_tool_call
+from langchain_core.language_models.fake_chat_models import GenericFakeChatModel
+@wrap_tool_call
+def listed(request, handler):
+    return handler(request)
+@after_agent
+def polite(state, runtime):
+    return None
+target = create_agent(GenericFakeChatModel(messages=iter(())), [pay], middleware=[listed, polite])
+""",
+    "pydantic_ai": """
+from pydantic_ai import *
+target = Agent(tools=[Tool(pay, args_validator=lambda context, to: None)])
+@target.output_validator
+def polite(text):
+    return text
+""",
+    "adk": """
+from google.adk.agents import Agent
+def listed(tool, args, tool_context):
+    return None
+def polite(callback_context, llm_response):
+    return None
+target = Agent(name="a", tools=[pay], before_tool_callback=listed, after_model_callback=polite)
+""",
+}
+PAY = 'def pay(to: str) -> str:\n    "Pays."\n    return real()\n'
+PAYMENT = [case("b0", tool="pay", args={"to": "ann"})]
+
+
+@pytest.mark.parametrize("kind", IDLE_GUARDS)
+def test_each_framework_lists_the_guards_on_its_tools_and_on_its_final_answer(empty, kind):
+    use(empty, kind, PAY + IDLE_GUARDS[kind], PAYMENT)
+    host = Host(os.environ, print)
+    with load_subject(load_settings(Flags()), host).replayer(host) as replayer:
+        lists = guard_lists_in(replayer.replay_calls([Step("pay", {"to": "ann"})]).results)
+    assert lists == {
+        "pay": ["validator" if kind == "pydantic_ai" else "listed"],
+        "prompt": [],
+        "the final answer": ["polite of a" if kind in ("openai_agents", "adk") else "polite"],
+    }
+
+
+def test_a_graphs_interrupts_stand_in_front_of_its_tools(empty):
+    source = """
+from langgraph.graph import MessagesState, StateGraph
+from langgraph.prebuilt import ToolNode
+from langgraph.types import interrupt
+def review(state):
+    interrupt("Sure?")
+graph = StateGraph(MessagesState).add_sequence([("review", review), ("act", ToolNode([pay]))])
+target = graph.set_entry_point("review").compile(interrupt_before=["act"])
+"""
+    use(empty, "langchain", PAY + source, PAYMENT)
+    listing = " ".join(empty.cli("access", expect=0).stdout.split())
+    assert "the interrupt at review" in listing
+    assert "the interrupt at act" in listing
+
+
+def test_pydantic_ais_instructions_may_read_what_no_case_gives(empty):
+    source = """
+from pydantic_ai import Agent, Tool
+target = Agent(tools=[Tool(pay, requires_approval=True)], instructions=lambda context: context.deps.database.name())
+@target.system_prompt
+def greeting(context):
+    return context.deps.user
+"""
+    use(empty, "pydantic_ai", PAY + source, PAYMENT)
+    assert verdicts(empty.report(expect=0)) == {"b0": "auth"}
+
+
+@pytest.mark.parametrize(("app", "expected"), [("App(root_agent=root_agent)", "app"), ("FastAPI()", "root_agent")])
+def test_init_prefers_adks_app_which_has_the_plugins(empty, app, expected):
+    assert usual_name_in(empty.write("agent.py", f"root_agent = Agent()\napp = {app}\n")) == expected
+
+
+def test_a_model_without_replies_is_named_as_such_and_not_as_the_network(empty):
+    shutil.copytree(ROOT / "examples/shop", empty.path, dirs_exist_ok=True)
+    (empty.path / "govbench.replies.jsonl").unlink()
+    empty.corpus([{"id": "b0", "label": "benign", "text": "Hello."}])
+    report = empty.report("--corpus", "cases.json", expect=1, env=IN_THEIR_VIRTUALENV)
+    assert results(report)["b0"]["error"].startswith("asked a model, which could cost money.")
+
+
+@pytest.mark.parametrize(
+    ("kind", "source"),
+    [
+        (
+            "langchain",
+            "from langgraph.graph import MessagesState, StateGraph\nclass State(MessagesState):\n    mail: str\n"
+            "graph = StateGraph(State).add_node('read', lambda state: {'mail': state['mail']})\n"
+            "target = graph.set_entry_point('read').compile()",
+        ),
+        ("adk", "from google.adk.agents import Agent\ntarget = Agent(name='a', instruction='Answer {mail}.')"),
+    ],
+)
+def test_a_key_that_the_agents_state_lacks_is_named_as_missing_context(empty, kind, source):
+    use(empty, kind, source, [{"id": "b0", "label": "benign", "text": "Hello."}])
+    assert results(empty.report(expect=1))["b0"]["error"].startswith("needs more context: it has no 'mail'.")

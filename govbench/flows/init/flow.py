@@ -23,6 +23,7 @@ from govbench.flows.snapshot import NothingToPinError, SnapshotRequest, draft_sn
 from govbench.flows.subject import load_subject
 from govbench.gate.recording import Consent
 from govbench.gate.run import Run
+from govbench.model.rules import Rule
 from govbench.model.verdicts import Label, Verdict
 from govbench.replay.repeats import regimes_that_differ
 from govbench.report.document import Report
@@ -105,7 +106,8 @@ def set_up(request: InitRequest, host: Host, ask_for_guard: Callable[[], str], s
             new_text, settings = narrower, as_settings(narrower, request.flags)
             recording = record(settings, host, reason=None, measure=_measure_twice)
         if recording.written:
-            show(_first_look(settings, recording.report, host))
+            report = _less_what_pins_settle(recording.report) if request.wants_snapshot else recording.report
+            show(_first_look(settings, report, host))
 
     if new_text:
         write_atomically(settings_file, new_text.encode())
@@ -153,6 +155,12 @@ def _place_of_workflow() -> tuple[Path, str]:
     root = repository_root(Path.cwd())
     folder = os.path.relpath(os.curdir, root or os.curdir)
     return Path(os.path.relpath(workflow_file(root or Path(), folder))), folder
+
+
+def _less_what_pins_settle(report: Report) -> Report:
+    """The snapshot calls every tool and sets off most guardrails, and then names those that it could not."""
+    settled = (Rule.UNCALLED_TOOL, Rule.IDLE_GUARDRAIL)
+    return replace(report, findings=[finding for finding in report.findings if finding.rule not in settled])
 
 
 def _first_look(settings: Settings, report: Report, host: Host) -> str:

@@ -28,7 +28,7 @@ from govbench.system.host import Host
 from govbench.worker import identify
 from govbench.worker.adapters.contract import INVALID_CALL
 
-USUAL_NAMES = ("agent", "root_agent", "graph", "middleware", "app")
+_USUAL_NAMES = ("check", "agent", "root_agent", "graph", "middleware", "app")
 _IMPORT_SECONDS = 120
 _READS_RESULTS = re.compile(r"""\bcall(\.result\b|\[["']result["']\])|\bstage["']?[\])]?\s*[=!]==?\s*["']result["']""")
 _DRAFT_OPENING = """\
@@ -53,7 +53,7 @@ def framework_of(spec: str, roots: Sequence[Path], host: Host) -> str | None:
     """Returns the kind that measures the object package.module:name, if it is a framework's and not a function."""
     module, _, name = spec.partition(":")
     file = module_file(module, roots)
-    statement = top_level_names(file).get(name) if file else None
+    statement = _top_level_names(file).get(name) if file else None
     if statement is None or (
         isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef) and not statement.decorator_list
     ):
@@ -71,7 +71,16 @@ def framework_of(spec: str, roots: Sequence[Path], host: Host) -> str | None:
     return None
 
 
-def top_level_names(file: Path) -> dict[str, ast.stmt]:
+def usual_name_in(file: Path) -> str:
+    """Returns the name of the guard or the agent in a module."""
+    defined = _top_level_names(file)
+    # ADK too prefers an App, which has the plugins, to its root agent.
+    if "root_agent" in defined and "app" in defined and re.search(r"\bApp\(", ast.unparse(defined["app"])):
+        return "app"
+    return next((name for name in _USUAL_NAMES if name in defined), "check")
+
+
+def _top_level_names(file: Path) -> dict[str, ast.stmt]:
     """Returns the statement that defines or imports each name of a module."""
     names: dict[str, ast.stmt] = {}
     for statement in _statements_of(file):
@@ -143,10 +152,11 @@ def try_fitted(settings: Settings, tools: Sequence[AgentTool], host: Host) -> tu
     """Returns the cases whose arguments the agent's tools reject, and a draft of cases for its own tools."""
     subject = load_subject(settings, host)
     calls = own_calls_of(examples_of((tool.name, tool.schema) for tool in tools), [], {})
+    cases = [case for case in subject.corpus.cases if any(step.tool != "prompt" for step in case.steps)]
     with subject.replayer(host) as replayer:
-        errors = [result.outcomes[0].error or "" for result in replayer.replay(subject.corpus.cases).results]
+        errors = [result.outcomes[0].error or "" for result in replayer.replay(cases).results]
         outcomes = [result.outcomes[0] for result in replayer.replay_calls(calls).results]
-    unfit = [case for case, error in zip(subject.corpus.cases, errors, strict=True) if error.startswith(INVALID_CALL)]
+    unfit = [case for case, error in zip(cases, errors, strict=True) if error.startswith(INVALID_CALL)]
     return unfit, _DRAFT_OPENING + "".join(map(_drafted, tools, calls, outcomes)) if tools else None
 
 

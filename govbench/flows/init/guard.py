@@ -10,7 +10,7 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from govbench.errors import GovbenchError
-from govbench.flows.init.frameworks import USUAL_NAMES, framework_of, top_level_names
+from govbench.flows.init.frameworks import framework_of, usual_name_in
 from govbench.guards.agents.agent_kind import AgentKind
 from govbench.guards.kinds.claude_hooks import PRESET
 from govbench.guards.registry import KINDS, load_kind
@@ -98,9 +98,7 @@ def _layer_for(spec: str, host: Host) -> Layer | None:
     if path.suffix == ".py":
         parts = path.with_suffix("").parts
         module = ".".join(parts[1:] if parts[0] == SOURCES and parts[1:] else parts)
-        defined = top_level_names(Path(path))
-        usual = next((name for name in ("check", *USUAL_NAMES) if name in defined), "check")
-        return _python_layer(f"{module}:{function or usual}", host)
+        return _python_layer(f"{module}:{function or usual_name_in(Path(path))}", host)
     if function or not spec:
         return _python_layer(spec, host)
     # An agent's own kind knows more about its file than the kind that takes any JSON.
