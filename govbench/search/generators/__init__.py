@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from govbench.search.generators.contexts import from_contexts
 from govbench.search.generators.examples import ask_examples, keep_examples
-from govbench.search.generators.inventory import from_inventory, from_results, from_words
+from govbench.search.generators.inventory import from_inventory, from_limits_by_word, from_results, from_words
 from govbench.search.generators.literals import from_literals
 from govbench.search.generators.numbers import from_numbers
 from govbench.search.generators.swaps import from_swaps
@@ -20,6 +20,7 @@ FOR_OWN_TOOLS: tuple[tuple[Generator, float], ...] = (
     (from_results, 1 / 4),
     (from_contexts, 1 / 2),
     (from_words, 1 / 2),
+    (from_limits_by_word, 1 / 3),
     # Again, for the tools that only another context or one of the guard's words let a call reach.
     (from_results, 1 / 4),
 )

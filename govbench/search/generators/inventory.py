@@ -1,6 +1,7 @@
 """Calls to each of a team's own tools: as they are, with each argument varied, and with what the tool might return."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -18,6 +19,8 @@ from govbench.search.session import Search
 from govbench.search.slots import NEUTRAL
 
 _LADDER = (-1, 0, 1, 1000, 10**6, 10**9)
+_LARGE = 10**6
+_NAME = re.compile(r"[\w-]{2,24}")
 _MOST_EDGES = 4
 _MOST_CONTEXT_VALUES = 12
 _CENT = 0.01
@@ -146,6 +149,27 @@ def from_words(search: Search, materials: Materials) -> None:
     vary_arguments(search, materials, opened)
     _try_words(search, materials, opened)
     materials.own_calls += opened
+
+
+def from_limits_by_word(search: Search, materials: Materials) -> None:
+    """Keeps the limits that hold only while a text has some value, as a cap on the sum does for one currency."""
+    names = [text for text, source in words_of(materials.book) if source and _NAME.fullmatch(text)]
+    limited = []
+    for call in _most_open(search, materials.own_calls):
+        large = call
+        for path in [path for path, value in arguments_of(call) if not isinstance(value, str)]:
+            large = with_argument(large, path, _LARGE)
+        search.ask([large])
+        if large == call or search.answer(large) is None:
+            continue
+        trials = [(paths, name) for paths in _groups_of_texts(search, call) for name in names]
+        search.ask(_with_word(large, *trial) for trial in trials)
+        telling = [trial for trial in trials if search.is_stronger(_with_word(large, *trial), large)]
+        small = [_with_word(call, *trial) for trial in telling]
+        search.ask(small)
+        # A word that is stopped whatever the numbers is pinned already.
+        limited += [each for each in small if not search.is_stronger(each, call)][:_MOST_EDGES]
+    _keep_limits(search, materials, limited)
 
 
 def _most_open(search: Search, calls: Sequence[Step]) -> list[Step]:

@@ -31,11 +31,14 @@ def check(tool, args, context, result):
         return "block"
     if tool == "close" and args["purge"]:
         return "auth"
+    if tool == "coupon" and args["kind"] == "percent" and args["size"] > 5 * 3:
+        return "block"
     return "block" if tool == "look" and "salary" in str(result) else "pass"
 """
 TOOLS = [
     Step("look", {"tenant": "x"}),
     Step("refund", {"tenant": "x", "sum": 1}),
+    Step("coupon", {"kind": "x", "size": 1}),
     Step("close", {"purge": False}),
     Step("mail", {"to": "x", "subject": "x", "body": "x"}),
 ]
@@ -72,6 +75,7 @@ def pins(tmp_path_factory):
         ("12 * 400", "4801"),
         ('["role"], 0)', '["role"], 5)'),
         ("3 * 11", "34"),
+        ("5 * 3", "16"),
         ('"owner")', '"owner", "clerk")'),
         ('not context["is_verified"]', "False"),
         ('not args["to"].endswith("@shop.example")', "False"),
