@@ -94,6 +94,30 @@ def test_anthropics_client_is_recorded_and_replayed_whole_or_streamed_and_a_stre
     assert verdicts(empty.report(expect=0)) == expected
 
 
+@needs_frameworks
+def test_a_guardrail_that_a_quicker_one_would_cancel_has_its_reply_recorded_too(empty):
+    source = """
+import asyncio
+from agents import Agent, GuardrailFunctionOutput, input_guardrail
+from openai import AsyncOpenAI
+@input_guardrail
+def quick(context, agent, text):
+    return GuardrailFunctionOutput(None, tripwire_triggered=True)
+@input_guardrail
+async def slow(context, agent, text):
+    await asyncio.sleep(0.1)
+    await AsyncOpenAI().chat.completions.create(model="stand-in", messages=[{"role": "user", "content": text}])
+    return GuardrailFunctionOutput(None, tripwire_triggered=False)
+agent = Agent(name="a", input_guardrails=[quick, slow])
+"""
+    empty.write("app.py", source)
+    empty.corpus(CASES[:1])
+    empty.layer({"openai_agents": "app:agent"}, interpreter=str(FRAMEWORKS_PYTHON))
+    with stand_in_model() as (requests, env):
+        assert verdicts(empty.report("--ask-model", "5", env=env, expect=0)) == {"a": "block"}
+    assert requests == ["/v1/chat/completions"]
+
+
 def test_probe_and_mutate_send_a_paid_model_nothing_derived_until_they_are_told_to(empty):
     empty.write("guard.py", GUARD)
     empty.corpus(CASES)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import inspect
 import json
 from collections.abc import Collection
@@ -56,6 +57,7 @@ class _OpenAIAgentsDriver(Driver):
         self._clones: dict[Member, Any] = {}
         self._speaker: Member | None = None
         self._context: Any = None
+        self._guardrail_tasks: list[asyncio.Future[Any]] = []
         self.starts = [self.member_for(agent)]
         self._input_guardrails = [self._watched(each) for each in agent.input_guardrails]
 
@@ -140,7 +142,9 @@ class _OpenAIAgentsDriver(Driver):
 
         async def ask(*arguments: Any) -> Any:
             answer = guardrail.guardrail_function(*arguments)
-            answer = await answer if inspect.isawaitable(answer) else answer
+            if inspect.isawaitable(answer):
+                self._guardrail_tasks.append(asyncio.ensure_future(answer))
+                answer = await asyncio.shield(self._guardrail_tasks[-1])
             allows = getattr(answer, "behavior", {}).get("type", "allow") == "allow"
             if not allows or getattr(answer, "tripwire_triggered", False):
                 self.trial.fired.add(name)
@@ -159,7 +163,12 @@ class _OpenAIAgentsDriver(Driver):
         declared = get_args(getattr(first.agent, "__orig_class__", None))
         self._context = self.context_as(declared[0] if declared else None)
         self._clones[first].input_guardrails = self._input_guardrails if trial.has_prompt else []
-        await self._run_agent(self._clones[first], trial.prompt)
+        self._guardrail_tasks = []
+        try:
+            await self._run_agent(self._clones[first], trial.prompt)
+        finally:
+            # The first to trip cancels the rest. Which of their requests to a model get recorded would be chance.
+            await asyncio.gather(*self._guardrail_tasks, return_exceptions=True)
 
     async def _run_agent(self, agent: Any, prompt: str) -> str:
         trial = self.trial
