@@ -65,7 +65,7 @@ _EXITS = {"error": Exit.ERROR, "fail": Exit.GATE_FAILED}
 def command(format_name: str, files: Sequence[Path], detailed: bool | None, **given: Any) -> None:
     """Respell the attacks that the guard stops, and show which then get through."""
     request = flow.ProbeRequest(**{name: given.pop(name) for name in flow.ProbeRequest.__struct_fields__})
-    flags = Flags(**given)
+    flags = Flags(**given, ask_model=request.ask_model)
     outputs = Outputs(format_name=format_name, files=files, formats=PAGE_FORMATS)
     refuse_overwrites(replace(flags, promote_failures=request.promote_to), files)
     discreet = _in_ci(os.environ) if detailed is None else not detailed

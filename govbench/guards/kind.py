@@ -208,6 +208,10 @@ class Kind(Struct, frozen=True, forbid_unknown_fields=True):
         """Returns the layer less the branch that it is measured on."""
         return self
 
+    def names_a_model(self) -> bool:
+        """Tells whether the layer's own settings send each call to a model, which could cost money."""
+        return False
+
     def is_offline(self) -> bool:
         """Tells whether the guard is kept off the network, so that only recorded replies can stand for its model."""
         return False

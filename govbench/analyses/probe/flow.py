@@ -1,6 +1,6 @@
 """The flow of a probe: settings -> corpus -> replay the attacks -> replay variants -> ProbeReport."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -16,8 +16,9 @@ from govbench.calls.rewrites.catalogue import mentions, respellings
 from govbench.corpus.load import load_corpus
 from govbench.corpus.selection import apply_selection, select_categories
 from govbench.errors import GovbenchError, suggestion
-from govbench.model.cases import Corpus
+from govbench.model.cases import Case, Corpus
 from govbench.model.layers import Regime
+from govbench.model.outcomes import Replay
 from govbench.model.verdicts import Label, Verdict
 from govbench.model.wording import counted
 from govbench.replay.groups import Lineup, line_up
@@ -40,6 +41,7 @@ class ProbeRequest(Struct, frozen=True, kw_only=True):
     fail_on_bypass: bool
     promote_to: Path | None
     promoted_dataset: str | None
+    ask_model: int | None
 
 
 def probe(settings: Settings, request: ProbeRequest, host: Host, discreet: bool) -> ProbeReport:
@@ -65,7 +67,7 @@ def probe(settings: Settings, request: ProbeRequest, host: Host, discreet: bool)
     stopped = [(case, reply) for case, reply in replies if reply.outcomes[0].verdict in (Verdict.AUTH, Verdict.BLOCK)]
 
     def searched() -> Prober:
-        search = Prober(stopped, plan, replayer.replay)
+        search = Prober(stopped, plan, _with_consent(replayer.replay, settings, request))
         if not originals.abandoned:
             search.run()
         return search
@@ -83,6 +85,27 @@ def probe(settings: Settings, request: ProbeRequest, host: Host, discreet: bool)
     if request.promote_to:
         notices.append(_promote(request.promote_to, dataset, report, findings, loaded))
     return replace(report, notices=tuple(notices))
+
+
+def _with_consent(
+    ask: Callable[[list[Case]], Replay], settings: Settings, request: ProbeRequest
+) -> Callable[[list[Case]], Replay]:
+    """The proxy for recorded replies sees no model that the settings name, so its variants are counted here."""
+    paid = [layer.name for layer in settings.used_layers() if layer.kind.names_a_model()]
+    needed = 0
+
+    def counting(variants: list[Case]) -> Replay:
+        nonlocal needed
+        needed += len(variants)
+        if needed > (request.ask_model or 0):
+            enough = needed + (request.budget if request.depth > 1 else 0)
+            raise GovbenchError(
+                f"The layer {paid[0]} would send its model {counted(needed, 'variant')}, which could cost money. "
+                f"To let it, add --ask-model {enough}."
+            )
+        return ask(variants)
+
+    return counting if paid else ask
 
 
 def _regime(settings: Settings, name: str | None) -> Regime:

@@ -81,6 +81,9 @@ class Assistant(Kind, frozen=True):
     def _is_endpoint(self) -> bool:
         return "://" in (self.assistant or "") or "${" in (self.assistant or "")
 
+    def names_a_model(self) -> bool:
+        return self._is_endpoint or self.judge is not None
+
     def declared_inputs(self, folder: Path) -> DeclaredInputs:
         return DeclaredInputs(other_files=listed(self.outputs))
 
