@@ -21,8 +21,9 @@ from govbench.search.slots import NEUTRAL
 _LADDER = (-1, 0, 1, 1000, 10**6, 10**9)
 _LARGE = 10**6
 _NAME = re.compile(r"[\w-]{2,24}")
+_IDENTIFIER = re.compile(r"\b[A-Za-z_-]{0,12}\d[\w-]{0,40}")
 _MOST_EDGES = 4
-_MOST_CONTEXT_VALUES = 12
+_MOST_OWN_VALUES = 12
 _CENT = 0.01
 _WORDS_PINNED_FOR_EVERY_TOOL = 2
 _MOST_TOOLS_FOR_RESULTS = 6
@@ -34,22 +35,25 @@ _FRAMES = {Holds.ADDRESS: ("@", "ann@{}"), Holds.URL: ("://", "https://{}/")}
 def from_inventory(search: Search, materials: Materials) -> None:
     """Keeps a call to every tool, stopped or not, and each change of one argument that alters its verdict."""
     search.ask(materials.own_calls)
-    materials.own_calls += _opened_by_context(search, materials.own_calls)
+    materials.own_calls += _past_ownership(search, materials.own_calls)
     for call in materials.own_calls:
         search.keep(call, place_of(call.tool, materials.book.files))
     vary_arguments(search, materials, materials.own_calls)
 
 
-def _opened_by_context(search: Search, calls: Sequence[Step]) -> list[Step]:
-    """Returns stopped calls with a value of their context that gets them further, such as the caller's own account.
+def _past_ownership(search: Search, calls: Sequence[Step]) -> list[Step]:
+    """Returns stopped calls with a value that gets them further, such as the caller's own account.
 
-    Until a check of ownership is met, it hides every rule behind it.
+    Until a check of ownership is met, it hides every rule behind it. The context may hold the value, or the refusal
+    may name it.
     """
     opened = []
     for call in filter(search.stops, calls):
-        texts = dict.fromkeys(value for _, value in leaves(call.context or {}) if isinstance(value, str))
+        answer = search.answer(call)
+        of_context = [value for _, value in leaves(call.context or {}) if isinstance(value, str)]
+        texts = dict.fromkeys([*of_context, *_IDENTIFIER.findall(answer.reason if answer else "")])
         paths = [path for path, value in arguments_of(call) if isinstance(value, str)]
-        tries = [with_argument(call, path, text) for text in list(texts)[:_MOST_CONTEXT_VALUES] for path in paths]
+        tries = [with_argument(call, path, text) for text in list(texts)[:_MOST_OWN_VALUES] for path in paths]
         search.ask(tries)
         opened += [each for each in tries if search.is_stronger(call, each)][:1]
     return opened

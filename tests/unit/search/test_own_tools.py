@@ -118,6 +118,18 @@ def test_rules_behind_a_check_of_ownership_are_pinned_and_so_is_a_key_that_is_ta
     assert ["passport"] in [list(call.result) for call in stopped if isinstance(call.result, dict)]
 
 
+def test_the_value_that_a_refusal_names_opens_the_rules_behind_it(tmp_path):
+    def answer(call):
+        if call.args["source"] != "C-123":
+            return Answer((Verdict.BLOCK,), "You may only use C-123.")
+        return Answer((Verdict.AUTH if call.args["sum"] > 63 else Verdict.PASS,))
+
+    clues = Clues(files=[source_file(tmp_path, "pass")], tool_examples=[Step("wire", {"source": "x", "sum": 1})])
+    search = Search(lambda calls: list(map(answer, calls)), 1800, SPARING)
+    find_pins(search, Materials(clues, SPARING))
+    assert {"source": "C-123", "sum": 64} in [each.call.args for each in search.kept.values()]
+
+
 def test_a_snapshot_with_contexts_and_results_opens_whole():
     text = (ROOT / "tests/fixtures/format-2-snapshot/govbench.snapshot.jsonl").read_text()
     snapshot = parse_snapshot(text, "snapshot")
