@@ -59,6 +59,7 @@ class ModelProxy:
         self._environment = dict(os.environ)
         self._replies = self._read()
         self._failures: list[str] = []
+        self._was_asked = False
         proxy = self
 
         class Handler(BaseHTTPRequestHandler):
@@ -87,16 +88,25 @@ class ModelProxy:
         """Makes it the step's error if a request had no reply, whether the guard then failed open or closed."""
         usual_ask = guard.ask
 
-        def ask(*arguments: Any) -> Any:
-            self._failures = []
-            answer = usual_ask(*arguments)
-            return ("e", {"error": self._failures[0]}) if self._failures else answer
+        def ask(steps: Any, index: int, *more: Any) -> Any:
+            self._failures, self._was_asked = [], False
+            answer = usual_ask(steps, index, *more)
+            if self._failures:
+                return "e", {"error": self._failures[0]}
+            if answer[0] == "b" and self._was_asked and self._most_replies:
+                # A block ends the case. A weaker guard would get further, and must fail there and not lack replies.
+                for later in range(index + 1, len(steps)):
+                    letter, detail = usual_ask(steps, later, *more)
+                    if letter == "e" and detail.get("fatal"):
+                        return letter, detail
+            return answer
 
         guard.ask = ask
 
     def _serve(self, handler: BaseHTTPRequestHandler) -> None:
         # This thread may use the network, even where the agent may not.
         threading.current_thread().name = PROXY_PORT
+        self._was_asked = True
         body = handler.rfile.read(int(handler.headers.get("content-length") or 0))
         try:
             status, reply = 200, self._reply_to(handler, body)
