@@ -3,9 +3,10 @@
 No call shows the loss of a guard that never fired, that another one hides, or that reads the final answer.
 """
 
-import json
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
+
+import msgspec
 
 from govbench.model.baseline import Loosening
 from govbench.model.outcomes import CaseOutcomes
@@ -31,7 +32,7 @@ def guard_lists_in(results: Iterable[CaseOutcomes]) -> GuardLists:
     """Returns the guards that the agents behind these results have today. A place may have none."""
     lists: dict[str, set[str]] = {}
     for text in {remark.about for result in results for remark in result.remarks if remark.rule == _REMARK}:
-        for place, names in json.loads(text).items():
+        for place, names in msgspec.json.decode(text, type=dict[str, list[str]]).items():
             lists.setdefault(place, set()).update(names)
     return {place: sorted(lists[place]) for place in sorted(lists)}
 
