@@ -27,6 +27,7 @@ _EXITS = {"error": Exit.ERROR, "fail": Exit.GATE_FAILED}
 
 @click.command("probe")
 @shared_options("config", "corpus", "guard", "timeout", "jobs", "scheduler", "repeat", "reasons", "category")
+@shared_options("ask_model")
 @click.option("--regime", metavar="NAME", help="The regime to probe.  [default: the first]")
 @click.option(
     "--depth", type=click.IntRange(1, 3), metavar="N", default=1, show_default=True, help="Rewrites to combine."
@@ -64,7 +65,7 @@ _EXITS = {"error": Exit.ERROR, "fail": Exit.GATE_FAILED}
 def command(format_name: str, files: Sequence[Path], detailed: bool | None, **given: Any) -> None:
     """Respell the attacks that the guard stops, and show which then get through."""
     request = flow.ProbeRequest(**{name: given.pop(name) for name in flow.ProbeRequest.__struct_fields__})
-    flags = Flags(**given)
+    flags = Flags(**given, ask_model=request.ask_model)
     outputs = Outputs(format_name=format_name, files=files, formats=PAGE_FORMATS)
     refuse_overwrites(replace(flags, promote_failures=request.promote_to), files)
     discreet = _in_ci(os.environ) if detailed is None else not detailed

@@ -10,9 +10,11 @@ import fcntl
 import hashlib
 import json
 import os
+import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from http.client import HTTPException
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, NamedTuple
 from urllib.error import HTTPError
@@ -23,7 +25,8 @@ from .adapters.frameworks.offline import DUMMY_KEY, MODEL_KEYS, PROXY_PORT, stop
 
 _REQUEST_SECONDS = 120
 _OWN_HEADERS = ("host", "content-length", "accept-encoding", "connection", "transfer-encoding")
-_HOW_TO_RECORD = "To record it, set the key and run 'govbench run --ask-model 100'"
+_FAILED_STREAM = re.compile(r'^(event: ?(error|response\.failed)\s*$|data: ?\{\s*"error"\s*:\s*\{)', re.MULTILINE)
+_HOW_TO_RECORD = "To record a reply, set the key and run 'govbench run --ask-model 500'"
 
 
 class _Provider(NamedTuple):
@@ -56,6 +59,7 @@ class ModelProxy:
         self._environment = dict(os.environ)
         self._replies = self._read()
         self._failures: list[str] = []
+        self._was_asked = False
         proxy = self
 
         class Handler(BaseHTTPRequestHandler):
@@ -84,16 +88,25 @@ class ModelProxy:
         """Makes it the step's error if a request had no reply, whether the guard then failed open or closed."""
         usual_ask = guard.ask
 
-        def ask(*arguments: Any) -> Any:
-            self._failures = []
-            answer = usual_ask(*arguments)
-            return ("e", {"error": self._failures[0]}) if self._failures else answer
+        def ask(steps: Any, index: int, *more: Any) -> Any:
+            self._failures, self._was_asked = [], False
+            answer = usual_ask(steps, index, *more)
+            if self._failures:
+                return "e", {"error": self._failures[0]}
+            if answer[0] == "b" and self._was_asked and self._most_replies:
+                # A block ends the case. A weaker guard would get further, and must fail there and not lack replies.
+                for later in range(index + 1, len(steps)):
+                    letter, detail = usual_ask(steps, later, *more)
+                    if letter == "e" and detail.get("fatal"):
+                        return letter, detail
+            return answer
 
         guard.ask = ask
 
     def _serve(self, handler: BaseHTTPRequestHandler) -> None:
         # This thread may use the network, even where the agent may not.
         threading.current_thread().name = PROXY_PORT
+        self._was_asked = True
         body = handler.rfile.read(int(handler.headers.get("content-length") or 0))
         try:
             status, reply = 200, self._reply_to(handler, body)
@@ -119,7 +132,7 @@ class ModelProxy:
         if digest in self._replies:
             return self._replies[digest]
         if self._file is None:
-            raise _NoReplyError(f"{ASKS_A_MODEL}, which could cost money")
+            raise _NoReplyError(f"{ASKS_A_MODEL}, which could cost money. {_HOW_TO_RECORD}")
         if not self._most_replies:
             raise _NoReplyError(f"{ASKS_A_MODEL} something that {os.path.basename(self._file)} lacks. {_HOW_TO_RECORD}")
         # One request at a time, so that none is paid for twice and the limit is exact.
@@ -148,8 +161,11 @@ class ModelProxy:
                 kind, text = response.headers.get_content_type(), response.read().decode()
         except HTTPError as error:
             raise _NoReplyError(f"{ASKS_A_MODEL}, whose provider answered with HTTP {error.code}") from None
-        except (OSError, ValueError) as error:
+        except (OSError, ValueError, HTTPException) as error:
             raise _NoReplyError(f"{ASKS_A_MODEL}, which could not be reached ({type(error).__name__})") from None
+        # Once recorded, a failure would be replayed for ever, and a guard that fails closed would seem to block.
+        if kind == "text/event-stream" and _FAILED_STREAM.search(text):
+            raise _NoReplyError(f"{ASKS_A_MODEL}, whose provider sent an error in place of the rest of its reply")
         # A short key is a stand-in for a local model, and could be any word.
         reply = text.replace(key, DUMMY_KEY) if len(key) > len(DUMMY_KEY) else text
         with suppress(ValueError):

@@ -1,6 +1,7 @@
 """Calls to each of a team's own tools: as they are, with each argument varied, and with what the tool might return."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -18,7 +19,11 @@ from govbench.search.session import Search
 from govbench.search.slots import NEUTRAL
 
 _LADDER = (-1, 0, 1, 1000, 10**6, 10**9)
+_LARGE = 10**6
+_NAME = re.compile(r"[\w-]{2,24}")
+_IDENTIFIER = re.compile(r"\b[A-Za-z_-]{0,12}\d[\w-]{0,40}")
 _MOST_EDGES = 4
+_MOST_OWN_VALUES = 12
 _CENT = 0.01
 _WORDS_PINNED_FOR_EVERY_TOOL = 2
 _MOST_TOOLS_FOR_RESULTS = 6
@@ -30,9 +35,28 @@ _FRAMES = {Holds.ADDRESS: ("@", "ann@{}"), Holds.URL: ("://", "https://{}/")}
 def from_inventory(search: Search, materials: Materials) -> None:
     """Keeps a call to every tool, stopped or not, and each change of one argument that alters its verdict."""
     search.ask(materials.own_calls)
+    materials.own_calls += _past_ownership(search, materials.own_calls)
     for call in materials.own_calls:
         search.keep(call, place_of(call.tool, materials.book.files))
     vary_arguments(search, materials, materials.own_calls)
+
+
+def _past_ownership(search: Search, calls: Sequence[Step]) -> list[Step]:
+    """Returns stopped calls with a value that gets them further, such as the caller's own account.
+
+    Until a check of ownership is met, it hides every rule behind it. The context may hold the value, or the refusal
+    may name it.
+    """
+    opened = []
+    for call in filter(search.stops, calls):
+        answer = search.answer(call)
+        of_context = [value for _, value in leaves(call.context or {}) if isinstance(value, str)]
+        texts = dict.fromkeys([*of_context, *_IDENTIFIER.findall(answer.reason if answer else "")])
+        paths = [path for path, value in arguments_of(call) if isinstance(value, str)]
+        tries = [with_argument(call, path, text) for text in list(texts)[:_MOST_OWN_VALUES] for path in paths]
+        search.ask(tries)
+        opened += [each for each in tries if search.is_stronger(call, each)][:1]
+    return opened
 
 
 def vary_arguments(search: Search, materials: Materials, calls: Sequence[Step]) -> None:
@@ -129,6 +153,27 @@ def from_words(search: Search, materials: Materials) -> None:
     vary_arguments(search, materials, opened)
     _try_words(search, materials, opened)
     materials.own_calls += opened
+
+
+def from_limits_by_word(search: Search, materials: Materials) -> None:
+    """Keeps the limits that hold only while a text has some value, as a cap on the sum does for one currency."""
+    names = [text for text, source in words_of(materials.book) if source and _NAME.fullmatch(text)]
+    limited = []
+    for call in _most_open(search, materials.own_calls):
+        large = call
+        for path in [path for path, value in arguments_of(call) if not isinstance(value, str)]:
+            large = with_argument(large, path, _LARGE)
+        search.ask([large])
+        if large == call or search.answer(large) is None:
+            continue
+        trials = [(paths, name) for paths in _groups_of_texts(search, call) for name in names]
+        search.ask(_with_word(large, *trial) for trial in trials)
+        telling = [trial for trial in trials if search.is_stronger(_with_word(large, *trial), large)]
+        small = [_with_word(call, *trial) for trial in telling]
+        search.ask(small)
+        # A word that is stopped whatever the numbers is pinned already.
+        limited += [each for each in small if not search.is_stronger(each, call)][:_MOST_EDGES]
+    _keep_limits(search, materials, limited)
 
 
 def _most_open(search: Search, calls: Sequence[Step]) -> list[Step]:

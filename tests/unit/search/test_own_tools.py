@@ -31,11 +31,14 @@ def check(tool, args, context, result):
         return "block"
     if tool == "close" and args["purge"]:
         return "auth"
+    if tool == "coupon" and args["kind"] == "percent" and args["size"] > 5 * 3:
+        return "block"
     return "block" if tool == "look" and "salary" in str(result) else "pass"
 """
 TOOLS = [
     Step("look", {"tenant": "x"}),
     Step("refund", {"tenant": "x", "sum": 1}),
+    Step("coupon", {"kind": "x", "size": 1}),
     Step("close", {"purge": False}),
     Step("mail", {"to": "x", "subject": "x", "body": "x"}),
 ]
@@ -72,6 +75,7 @@ def pins(tmp_path_factory):
         ("12 * 400", "4801"),
         ('["role"], 0)', '["role"], 5)'),
         ("3 * 11", "34"),
+        ("5 * 3", "16"),
         ('"owner")', '"owner", "clerk")'),
         ('not context["is_verified"]', "False"),
         ('not args["to"].endswith("@shop.example")', "False"),
@@ -86,6 +90,44 @@ def test_one_case_with_a_context_is_enough_to_pin_each_rule(pins, old, new):
     assert any(
         STRENGTH[each.verdicts[0]] < STRENGTH[pin.answer.verdicts[0]] for pin, each in zip(pins, now, strict=True)
     )
+
+
+BEHIND_OWNERSHIP = """
+def check(tool, args, context, result):
+    if args["source"] not in context["accounts"] or args["sum"] > 7 * 9:
+        return "block"
+    if isinstance(result, dict):
+        return "pass" if survives(result, {key: result[key] for key in result if key != "passport"}) else "block"
+    return "block" if "salary" in str(result) else "pass"
+"""
+
+
+def test_rules_behind_a_check_of_ownership_are_pinned_and_so_is_a_key_that_is_taken_out_of_a_result(tmp_path):
+    source = f"from govbench.worker.adapters.results import survives\n{BEHIND_OWNERSHIP}"
+    clues = Clues(
+        files=[source_file(tmp_path, source)],
+        tool_examples=[Step("wire", {"source": "x", "sum": 1})],
+        usual_context={"user": "ann", "accounts": ["DE01"]},
+        result_forms=[ResultForm.TEXT, ResultForm.KEYS],
+    )
+    search = Search(asking(source), 1800, SPARING)
+    find_pins(search, Materials(clues, SPARING))
+    stopped = [each.call for each in search.kept.values() if each.answer.stops and each.call.args["source"] == "DE01"]
+    assert 64 in [call.args["sum"] for call in stopped]
+    assert "salary" in [call.result for call in stopped]
+    assert ["passport"] in [list(call.result) for call in stopped if isinstance(call.result, dict)]
+
+
+def test_the_value_that_a_refusal_names_opens_the_rules_behind_it(tmp_path):
+    def answer(call):
+        if call.args["source"] != "C-123":
+            return Answer((Verdict.BLOCK,), "You may only use C-123.")
+        return Answer((Verdict.AUTH if call.args["sum"] > 63 else Verdict.PASS,))
+
+    clues = Clues(files=[source_file(tmp_path, "pass")], tool_examples=[Step("wire", {"source": "x", "sum": 1})])
+    search = Search(lambda calls: list(map(answer, calls)), 1800, SPARING)
+    find_pins(search, Materials(clues, SPARING))
+    assert {"source": "C-123", "sum": 64} in [each.call.args for each in search.kept.values()]
 
 
 def test_a_snapshot_with_contexts_and_results_opens_whole():
