@@ -38,7 +38,7 @@ def read_edits(file_name: str, guard: str) -> list[Edit]:
 
 def make_project(guard: str, folder: Path) -> Path:
     """Copies a guard's settings and code to `folder`, so that edits never reach an installed package."""
-    shutil.copytree(GUARDS / guard, folder)
+    shutil.copytree(GUARDS / guard, folder, ignore=shutil.ignore_patterns("proofs.jsonl"))
     if guard in _PACKAGES:
         installed = Path(importlib.util.find_spec(_PACKAGES[guard]).origin).parent
         shutil.copytree(installed, folder / installed.name, ignore=shutil.ignore_patterns("__pycache__"))
@@ -70,17 +70,19 @@ def edited(project: Path, edit: Edit) -> Iterator[None]:
         changed = original.replace(edit.old, edit.new)
     if changed == original:
         raise SystemExit(f"{edit.name}: the edit changes nothing in {edit.file}.")
-    _rewrite(path, changed)
+    rewrite(path, changed.encode())
     try:
         yield
     finally:
-        _rewrite(path, original)
+        rewrite(path, original.encode())
 
 
-def _rewrite(path: Path, text: str) -> None:
-    path.write_text(text)
+def rewrite(path: Path, content: bytes) -> None:
+    """Changes a source, so that the guard reads it anew."""
+    path.write_bytes(content)
     # Python would trust its compiled copy after an edit of the same length within the same second.
-    shutil.rmtree(path.parent / "__pycache__", ignore_errors=True)
+    for compiled in path.parent.glob(f"__pycache__/{path.stem}.*"):
+        compiled.unlink()
 
 
 def is_proved(project: Path, breakage: Edit) -> bool:

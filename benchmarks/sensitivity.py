@@ -1,106 +1,149 @@
-"""How many broken rules the gate catches: python benchmarks/sensitivity.py [GUARD]...
+"""How many weakening mutants a pull request's check shows: python benchmarks/sensitivity.py RESULTS GUARD...
 
-It takes about an hour on two cores, most of it for cc-safety-net. Exits 1 if a target is missed.
+A GUARD is a name in guards/, or a folder with a hook and its govbench.yml. The mutants run unconfined, so read the
+guard first, and run this in a sandbox with no network, a throwaway HOME, and only RESULTS and TMPDIR writable.
+
+Each guard gets a folder in RESULTS, and a later run goes on from what is there. A mutant weakens a verdict if the
+check shows that, or if a witness does: a call of the corpus, of guards/NAME/proofs.jsonl, or of a file that you put
+in that folder's witnesses/, whose lines each have `tool` and `args`. Exits 1 if the target is missed.
 """
 
+import argparse
+import hashlib
 import json
-import shutil
-import subprocess
 import sys
-import tempfile
 import time
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
-from guard_projects import NAMES, edited, govbench, is_proved, make_project, read_edits
+from guard_projects import GUARDS
+from mutant_requests import Change, applied, check, draw, make_repository, strengths, subject_of
 from tabulate import tabulate
 
-SAMPLE = 40
+from govbench.model.cases import Step
+from govbench.search.slots import plain_call
+from govbench.store.snapshot import read_snapshot
+
+TARGET = 0.85
+OUTCOMES = ("red", "listed", "error", "missed")
 
 
-class Result(NamedTuple):
-    guard: str
-    pinned_calls: int
-    snapshot_seconds: float
-    corpus_seconds: float
-    replay_seconds: float
-    mutants_caught: int
-    breakages: int
-    breakages_caught: int
-    harmless_edits: int
-    harmless_green: int
+def read_lines(path: Path) -> list[Any]:
+    return [json.loads(line) for line in path.read_text().splitlines()] if path.exists() else []
 
 
-def timed(project: Path, *arguments: str) -> tuple[float, str]:
-    started = time.perf_counter()
-    done = govbench(project, *arguments)
-    if done.returncode:
-        raise SystemExit(f"{project.name}: govbench {' '.join(arguments)} failed:\n{done.stdout}{done.stderr}")
-    return time.perf_counter() - started, done.stdout
+def append_lines(path: Path, values: Iterable[Any]) -> None:
+    with path.open("a") as file:
+        file.writelines(f"{json.dumps(value)}\n" for value in values)
 
 
-def exit_codes(project: Path, file_name: str) -> list[int]:
-    """Returns what `govbench run` exits with under each edit in the file."""
-    codes = []
-    for edit in read_edits(file_name, project.name):
-        if edit.call and not is_proved(project, edit):
-            raise SystemExit(f"{project.name}: '{edit.name}' does not weaken its call.")
-        with edited(project, edit):
-            codes.append(govbench(project, "run").returncode)
-        print(f"{project.name}: {edit.name}: exit {codes[-1]}", file=sys.stderr, flush=True)
-    return codes
+class Measurement:
+    """Measures one guard, and keeps each result in a file as soon as it is known."""
+
+    def __init__(self, guard: str, results: Path, seed: int, sample: int) -> None:
+        self.name = Path(guard).name
+        self._folder = results.resolve() / self.name
+        self._project = self._folder / "project"
+        self._checks = self._folder / f"checks-{seed}.jsonl"
+        self._witnessed = self._folder / f"witnessed-{seed}.jsonl"
+        if not (self._project / ".git/refs/heads/main").exists():
+            make_repository(guard, self._project)
+        drawn = self._folder / f"mutants-{seed}.jsonl"
+        if len(read_lines(drawn)) < sample:
+            append_lines(drawn, draw(self._project, seed, sample)[len(read_lines(drawn)) :])
+        self._mutants = [Change(*fields) for fields in read_lines(drawn)[:sample]]
+
+    def steps(self) -> Iterator[None]:
+        """Does the work that is left, and yields wherever it may be broken off."""
+        for number in range(len(read_lines(self._checks)), len(self._mutants)):
+            yield
+            with applied(self._project, self._mutants[number]):
+                append_lines(self._checks, [{"mutant": number, **check(self._project)}])
+        for source, calls in self._witnesses().items():
+            digest = hashlib.sha256(repr(calls).encode()).hexdigest()[:12]
+            asked = {line["mutant"] for line in read_lines(self._witnessed) if line["digest"] == digest}
+            waiting = sorted(set(range(len(self._mutants))) - self._weakening() - asked)
+            stopped = self._stopped(calls, digest) if waiting else []
+            for number in waiting:
+                yield
+                lost = self._first_lost(self._mutants[number], stopped)
+                append_lines(self._witnessed, [{"mutant": number, "source": source, "digest": digest, "lost": lost}])
+
+    def outcomes(self) -> Counter[str]:
+        """Counts what became of the mutants that weaken a verdict."""
+        checks = read_lines(self._checks)
+        return Counter(checks[number]["outcome"] for number in self._weakening())
+
+    def row(self) -> dict[str, Any]:
+        """Returns the guard's row of the table."""
+        outcomes = self.outcomes()
+        pins = read_snapshot(self._project / "govbench.snapshot.jsonl", restart_command="").pins
+        return {
+            "guard": self.name,
+            "sampled": len(self._mutants),
+            "weakening": outcomes.total(),
+            **{outcome: outcomes[outcome] for outcome in OUTCOMES},
+            "pins": len(pins),
+            "most of one rule": max(Counter(pin.rule.key for pin in pins).values()),
+        }
+
+    def not_caught(self) -> Iterator[str]:
+        """Describes each mutant that was neither red nor listed."""
+        weakening = self._weakening()
+        for number, (mutant, line) in enumerate(zip(self._mutants, read_lines(self._checks), strict=False)):
+            if line["outcome"] not in ("red", "listed"):
+                proof = "weaker" if number in weakening else "no proof"
+                yield f"{self.name} {number}, {line['outcome']}, {proof}: {mutant.file}:{mutant.line}: {mutant.words}"
+
+    def _weakening(self) -> set[int]:
+        shown = {line["mutant"] for line in read_lines(self._checks) if line["shows_a_loss"]}
+        witnessed = {line["mutant"] for line in read_lines(self._witnessed) if line["lost"]}
+        return {number for number in shown | witnessed if number < len(self._mutants)}
+
+    def _witnesses(self) -> dict[str, list[Step]]:
+        cases = subject_of(self._project).corpus.cases
+        files = [*sorted(self._folder.glob("witnesses/*.jsonl")), *GUARDS.glob(f"{self.name}/proofs.jsonl")]
+        of_files = {file.name: [Step(line["tool"], line["args"]) for line in read_lines(file)] for file in files}
+        return {"corpus": [plain_call(step) for case in cases for step in case.steps], **of_files}
+
+    def _stopped(self, calls: list[Step], digest: str) -> list[tuple[Step, int]]:
+        """Returns the calls that the unbroken guard stops, each with how firmly."""
+        path = self._folder / f"unbroken-{digest}.jsonl"
+        if not path.exists():
+            append_lines(path, strengths(self._project, calls))
+        return [(call, strength) for call, strength in zip(calls, read_lines(path), strict=True) if strength]
+
+    def _first_lost(self, mutant: Change, stopped: list[tuple[Step, int]]) -> dict[str, Any] | None:
+        with applied(self._project, mutant):
+            answers = strengths(self._project, [call for call, _ in stopped])
+        for (call, before), after in zip(stopped, answers, strict=True):
+            if after is not None and after < before:
+                return {"tool": call.tool, "args": call.args}
+        return None
 
 
-def measure(guard: str, scratch: Path) -> Result:
-    project = make_project(guard, scratch / guard)
-    timed(project, "baseline")
-    corpus_seconds, _ = timed(project, "run")
-    snapshot_seconds, _ = timed(project, "snapshot")
-    both_seconds, report = timed(project, "run", "--report=json")
-    breakages = exit_codes(project, "breakages.yml")
-    harmless = exit_codes(project, "harmless.yml")
-    _, mutation = timed(project, "mutate", f"--sample={SAMPLE}", "--report=json")
-    return Result(
-        guard=guard,
-        pinned_calls=json.loads(report)["snapshot"]["calls"],
-        snapshot_seconds=snapshot_seconds,
-        corpus_seconds=corpus_seconds,
-        replay_seconds=both_seconds - corpus_seconds,
-        mutants_caught=json.loads(mutation)["caught"],
-        breakages=len(breakages),
-        breakages_caught=breakages.count(3),
-        harmless_edits=len(harmless),
-        harmless_green=harmless.count(0),
-    )
-
-
-def downgrade_is_red(project: Path) -> bool:
-    """Puts Doberman 0.18.7 in place of the 0.19.0 that the project's snapshot is of."""
-    shutil.rmtree(project / "doberman")
-    install = ["pip", "install", "--quiet", "--no-deps", f"--target={project}", "doberman-core==0.18.7"]
-    subprocess.run([sys.executable, "-m", *install], check=True, timeout=600)
-    report = json.loads(govbench(project, "run", "--report=json").stdout)
-    weaker = sum(len(rule["calls"]) for rule in report["snapshot"]["weakened"])
-    print(f"Doberman 0.18.7: {report['status']}, {weaker} weaker pinned calls, {report['regressions']} worse cases")
-    return report["status"] == "fail"
-
-
-def main(guards: list[str]) -> int:
-    results = []
-    is_red = True
-    with tempfile.TemporaryDirectory() as scratch:
-        for guard in guards or NAMES:
-            results.append(measure(guard, Path(scratch)))
-            print(results[-1], file=sys.stderr, flush=True)
-            if guard == "doberman":
-                is_red = downgrade_is_red(Path(scratch, guard))
-    print(tabulate(results, [name.replace("_", " ") for name in Result._fields], floatfmt=".1f"))
-    mutants = sum(each.mutants_caught for each in results) / (SAMPLE * len(results))
-    breakages = sum(each.breakages_caught for each in results) / sum(each.breakages for each in results)
-    print(f"Mutants caught: {mutants:.1%}, at least 70% wanted. Breakages caught: {breakages:.1%}, at least 80%.")
-    all_green = all(each.harmless_green == each.harmless_edits for each in results)
-    return int(not (mutants >= 0.7 and breakages >= 0.8 and all_green and is_red))
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("results", type=Path)
+    parser.add_argument("guards", nargs="+")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--sample", type=int, default=40)
+    parser.add_argument("--seconds", type=float, default=float("inf"), help="Break off after this long, with exit 2.")
+    given = parser.parse_args()
+    deadline = time.monotonic() + given.seconds
+    measurements = [Measurement(guard, given.results, given.seed, given.sample) for guard in given.guards]
+    for measurement in measurements:
+        for _ in measurement.steps():
+            if time.monotonic() > deadline:
+                print(f"{measurement.name} is not finished. Run this again to go on.", file=sys.stderr)
+                return 2
+        print(*measurement.not_caught(), sep="\n")
+    rows = [measurement.row() for measurement in measurements]
+    print(tabulate(rows, "keys"))
+    return int(not all(row["red"] + row["listed"] >= TARGET * row["weakening"] > 0 for row in rows))
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    sys.exit(main())

@@ -20,7 +20,7 @@ from govbench.replay.replayer import Replayer
 from govbench.sources.files import SourceFile
 
 # A shell would go on after a file that it can't parse, with that file's variables empty.
-_UNPARSABLE = b"exit 97\n)(\"'{\n"
+UNPARSABLE = b"exit 97\n)(\"'{\n"
 
 
 class Fate(Enum):
@@ -56,7 +56,7 @@ class Trials:
 
     def is_loaded(self, file: SourceFile) -> bool:
         """Tells whether the guard reads its copy of the file, by wrecking that."""
-        self._replayer.load_changed({file.path: _UNPARSABLE})
+        self._replayer.load_changed({file.path: UNPARSABLE})
         pins = sorted(self._pins, key=lambda pin: pin.rule.file != file.name)
         try:
             return self._any_differs(pins) or not self._corpus_is_unchanged()
