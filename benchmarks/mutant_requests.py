@@ -24,6 +24,8 @@ from govbench.replay.pool.startup import StartError
 from govbench.settings.merge import load_settings
 from govbench.settings.values import Flags
 
+_CORPUS = "builtin:core@2"
+"""The one that `govbench init` chooses."""
 _SHOW_A_LOSS = {"snapshot-weakened", "block-rate-drift", "asr-drift", "protection-lost"}
 
 
@@ -42,7 +44,8 @@ def make_repository(guard: str, project: Path) -> None:
     """Commits a copy of the guard, which is a name in guards/ or a folder, with a baseline and a snapshot."""
     shutil.rmtree(project, ignore_errors=True)
     if guard in NAMES:
-        make_project(guard, project)
+        settings = make_project(guard, project) / "govbench.yml"
+        settings.write_text(settings.read_text().replace("builtin:core@1", _CORPUS))
     else:
         shutil.copytree(guard, project)
     (project / ".gitignore").write_text("__pycache__\n")
@@ -53,6 +56,11 @@ def make_repository(guard: str, project: Path) -> None:
             raise SystemExit(f"{guard}: govbench {command} failed:\n{done.stdout}{done.stderr}")
     _git(project, "add", "--all")
     _git(project, "commit", "--message=Add the guard")
+
+
+def restore(project: Path) -> None:
+    """Undoes a mutant that a run which was killed has left in the working tree."""
+    _git(project, "checkout", "--", ".")
 
 
 def draw(project: Path, seed: int, count: int) -> list[Change]:
@@ -82,8 +90,6 @@ def draw(project: Path, seed: int, count: int) -> list[Change]:
 @contextmanager
 def applied(project: Path, change: Change) -> Iterator[None]:
     """Puts the mutant in the working tree for the length of the block."""
-    # A run that was killed may have left its mutant there.
-    _git(project, "checkout", "--", ".")
     source = (project / change.file).read_bytes()
     with _holding(project / change.file, source[: change.start] + change.replacement.encode() + source[change.end :]):
         yield

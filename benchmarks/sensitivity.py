@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any
 
 from guard_projects import GUARDS
-from mutant_requests import Change, applied, check, draw, make_repository, strengths, subject_of
+from mutant_requests import Change, applied, check, draw, make_repository, restore, strengths, subject_of
 from tabulate import tabulate
 
 from govbench.model.cases import Step
@@ -50,6 +50,7 @@ class Measurement:
         self._witnessed = self._folder / f"witnessed-{seed}.jsonl"
         if not (self._project / ".git/refs/heads/main").exists():
             make_repository(guard, self._project)
+        restore(self._project)
         drawn = self._folder / f"mutants-{seed}.jsonl"
         if len(read_lines(drawn)) < sample:
             append_lines(drawn, draw(self._project, seed, sample)[len(read_lines(drawn)) :])

@@ -17,6 +17,8 @@ class Effort(Struct, frozen=True, kw_only=True):
     """How often a call is asked again before it is pinned."""
     calls_to_compare: int
     """How many calls a comparison's search may put to each version of a small guard, within the usual budget."""
+    calls_without_recombining: int
+    """Only what an allowance has beyond these may go on recombining the words around a change."""
     max_witnesses: int
     max_attacks: int | None
     max_slots: int | None
@@ -47,6 +49,7 @@ SPARING = Effort(
     calls_a_second=10,
     confirmations=1,
     calls_to_compare=880,
+    calls_without_recombining=880,
     max_witnesses=40,
     max_attacks=30,
     max_slots=3,
@@ -71,6 +74,7 @@ THOROUGH = Effort(
     calls_a_second=400,
     confirmations=3,
     calls_to_compare=5000,
+    calls_without_recombining=0,
     max_witnesses=400,
     max_attacks=None,
     max_slots=None,

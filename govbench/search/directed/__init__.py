@@ -6,6 +6,7 @@ from govbench.search.directed import stages
 from govbench.search.directed.duel import Duel
 from govbench.search.directed.leads import Leads
 from govbench.search.directed.own_tools import ask_own_tools
+from govbench.search.directed.recombinations import ask_recombinations
 
 DuelStage = Callable[[Duel, Leads], None]
 
@@ -18,6 +19,7 @@ _FOR_CHANGED_CODE: tuple[tuple[DuelStage, float], ...] = (
     (stages.ask_screens, 1 / 10),
     (stages.ask_splices, 1 / 3),
     (stages.ask_false_alarms, 1 / 6),
+    (ask_recombinations, 5 / 6),
     (stages.ask_disguises, 5 / 6),
     (stages.ask_token_edits, 1 / 2),
 )

@@ -132,6 +132,11 @@ class Duel:
             if answer and (answer.stops or (prompts_count and answer.prompted))
         ]
 
+    def is_an_attack(self, call: Step) -> bool:
+        """Tells whether the call is a labelled attack, just as it is written."""
+        candidate = self._candidates.get(key_of(call))
+        return candidate is not None and candidate.attack is not None and candidate.seed is None
+
     def shifts(self) -> Iterator[Shift]:
         """Yields each difference so far. A call counts once in each direction, in the first regime that shows it."""
         for candidate in self._candidates.values():

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import cached_property
+from itertools import takewhile
 
 from msgspec import Struct
 
@@ -14,6 +15,8 @@ from govbench.sources.literals import HOLE
 from govbench.sources.rules import Form, Literal, looks_like_regex
 
 _NEARBY_LINES = 10
+_NEARBY_BYTES = 400
+_LONGEST_WRITTEN_LINE = 1000
 _COMMENT = re.compile(r"\s*(#|//|/\*|\*(\s|/|$)|$)")
 _REGEX_CLASS = re.compile(r"\\[A-Za-z]|\[:\w+:\]")
 
@@ -60,11 +63,25 @@ class Lines(Struct, frozen=True, dict=True):
     start: int
     end: int
     """Both count from 0, as a slice does."""
+    span: tuple[int, int]
+    """The bytes of the file from the first token that differs from the other side's to the last."""
 
     @property
     def texts(self) -> Sequence[str]:
         """Returns the lines."""
         return self.file.lines[self.start : self.end]
+
+    @cached_property
+    def is_minified(self) -> bool:
+        """Tells whether a line is so long that most of it has nothing to do with the edit."""
+        return self.file.source is not None and any(len(text) > _LONGEST_WRITTEN_LINE for text in self.texts)
+
+    def text_around(self, lines: int, size: int) -> str:
+        """Returns the text with this many lines on either side or, if it is minified, this many bytes."""
+        if self.file.source and self.is_minified:
+            start, end = self.span
+            return self.file.source.root.source[max(0, start - size) : end + size].decode(errors="replace")
+        return "".join(self.file.lines[max(0, self.start - lines) : self.end + lines])
 
     @cached_property
     def code(self) -> dict[int, str]:
@@ -84,6 +101,8 @@ class Lines(Struct, frozen=True, dict=True):
 
     def _touches(self, literal: Literal) -> bool:
         node = literal.node
+        if self.is_minified:
+            return node.start <= self.span[1] and self.span[0] <= node.end
         last_line = node.line + node.source.count(b"\n", node.start, node.end)
         return self.start < self.end and node.line <= self.end and last_line > self.start
 
@@ -120,13 +139,14 @@ class Edit(Struct, frozen=True, eq=False, dict=True):
     def words(self) -> set[str]:
         """Returns the words of its lines and phrases. Comments count, since they often quote a call."""
         phrases = (*self.removed, *self.added)
-        return words_in("".join([*self.before.texts, *self.after.texts])).union(*(each.words for each in phrases))
+        return words_in(self.before.text_around(0, 0) + self.after.text_around(0, 0)).union(
+            *(each.words for each in phrases)
+        )
 
     @cached_property
     def nearby_words(self) -> set[str]:
         """Returns the words of the base's lines around it."""
-        start, end = max(0, self.before.start - _NEARBY_LINES), self.before.end + _NEARBY_LINES
-        return words_in("".join(self.before.file.lines[start:end]))
+        return words_in(self.before.text_around(_NEARBY_LINES, _NEARBY_BYTES))
 
     def is_near(self, file_name: str, line: int) -> bool:
         """Tells whether a line of the base is in or beside the edit."""
@@ -150,7 +170,27 @@ def edits_between(before: FileVersion, after: FileVersion) -> Iterator[Edit]:
     matcher = SequenceMatcher(None, [line.rstrip() for line in before.lines], [line.rstrip() for line in after.lines])
     for kind, base_start, base_end, head_start, head_end in matcher.get_opcodes():
         if kind != "equal":
-            yield Edit(Lines(before, base_start, base_end), Lines(after, head_start, head_end))
+            old, new = _tokens_of(before.lines[base_start:base_end]), _tokens_of(after.lines[head_start:head_end])
+            yield Edit(
+                Lines(before, base_start, base_end, _span(before.lines[:base_start], old, new)),
+                Lines(after, head_start, head_end, _span(after.lines[:head_start], new, old)),
+            )
+
+
+def _tokens_of(lines: Sequence[str]) -> list[bytes]:
+    return re.findall(rb"\w+|\W", "".join(lines).encode(errors="replace"))
+
+
+def _span(earlier_lines: Sequence[str], tokens: list[bytes], others: list[bytes]) -> tuple[int, int]:
+    same_at_start = _count_same(tokens, others)
+    same_at_end = _count_same(tokens[same_at_start:][::-1], others[same_at_start:][::-1])
+    changed = b"".join(tokens[same_at_start : len(tokens) - same_at_end]).rstrip()
+    start = len("".join(earlier_lines).encode(errors="replace")) + sum(map(len, tokens[:same_at_start]))
+    return start + len(changed) - len(changed.lstrip()), start + len(changed)
+
+
+def _count_same(tokens: Sequence[bytes], others: Sequence[bytes]) -> int:
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(tokens, others, strict=False)))
 
 
 def _only_in(lines: Lines, other: Lines) -> list[Phrase]:
