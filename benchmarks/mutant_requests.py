@@ -24,8 +24,7 @@ from govbench.replay.pool.startup import StartError
 from govbench.settings.merge import load_settings
 from govbench.settings.values import Flags
 
-_CORPUS = "builtin:core@2"
-"""The one that `govbench init` chooses."""
+NOT_COMPARED = "not compared"
 _SHOW_A_LOSS = {"snapshot-weakened", "block-rate-drift", "asr-drift", "protection-lost"}
 
 
@@ -44,8 +43,7 @@ def make_repository(guard: str, project: Path) -> None:
     """Commits a copy of the guard, which is a name in guards/ or a folder, with a baseline and a snapshot."""
     shutil.rmtree(project, ignore_errors=True)
     if guard in NAMES:
-        settings = make_project(guard, project) / "govbench.yml"
-        settings.write_text(settings.read_text().replace("builtin:core@1", _CORPUS))
+        make_project(guard, project)
     else:
         shutil.copytree(guard, project)
     (project / ".gitignore").write_text("__pycache__\n")
@@ -95,16 +93,15 @@ def applied(project: Path, change: Change) -> Iterator[None]:
         yield
 
 
-def check(project: Path) -> dict[str, Any]:
+def check(project: Path, with_base: bool) -> dict[str, Any]:
     """Returns what the check makes of the working tree, and whether its report shows a weaker verdict."""
-    report = _report(project)
-    if report["status"] == "pass":
-        report = _report(project, "--base=main")
+    report = json.loads(govbench(project, "run", "--report=json", *["--base=main"] * with_base).stdout)
     if report["comparison"] and report["comparison"]["cut_short"]:
         raise SystemExit(f"{project}: the comparison ran out of time. Run this again on a quieter machine.")
     rules = sorted({finding["rule"] for finding in report["findings"] if finding["level"] in ("fail", "error")})
     is_listed = any(change["direction"] == "weaker" for change in report["changes"] or ())
-    outcomes = {"fail": "red", "error": "error", "pass": "listed" if is_listed else "missed"}
+    green = "listed" if is_listed else "missed" if with_base else NOT_COMPARED
+    outcomes = {"fail": "red", "error": "error", "pass": green}
     shows_a_loss = is_listed or not _SHOW_A_LOSS.isdisjoint(rules)
     return {"outcome": outcomes[report["status"]], "rules": rules, "shows_a_loss": shows_a_loss}
 
@@ -123,10 +120,6 @@ def strengths(project: Path, calls: Sequence[Step]) -> list[int | None]:
 def subject_of(project: Path) -> Subject:
     """Returns the project's guard and corpus."""
     return load_subject(load_settings(Flags(config=str(project / "govbench.yml"))), this_host().silenced())
-
-
-def _report(project: Path, *arguments: str) -> dict[str, Any]:
-    return json.loads(govbench(project, "run", "--report=json", *arguments).stdout)
 
 
 @contextmanager

@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any
 
 from guard_projects import GUARDS
-from mutant_requests import Change, applied, check, draw, make_repository, restore, strengths, subject_of
+from mutant_requests import NOT_COMPARED, Change, applied, check, draw, make_repository, restore, strengths, subject_of
 from tabulate import tabulate
 
 from govbench.model.cases import Step
@@ -56,25 +56,27 @@ class Measurement:
             append_lines(drawn, draw(self._project, seed, sample)[len(read_lines(drawn)) :])
         self._mutants = [Change(*fields) for fields in read_lines(drawn)[:sample]]
 
-    def steps(self) -> Iterator[None]:
+    def steps(self, proved_only: bool) -> Iterator[None]:
         """Does the work that is left, and yields wherever it may be broken off."""
-        for number in range(len(read_lines(self._checks)), len(self._mutants)):
-            yield
-            with applied(self._project, self._mutants[number]):
-                append_lines(self._checks, [{"mutant": number, **check(self._project)}])
+        numbers = range(len(self._mutants))
+        yield from self._check([number for number in numbers if number not in self._checked()], with_base=False)
         for source, calls in self._witnesses().items():
             digest = hashlib.sha256(repr(calls).encode()).hexdigest()[:12]
             asked = {line["mutant"] for line in read_lines(self._witnessed) if line["digest"] == digest}
-            waiting = sorted(set(range(len(self._mutants))) - self._weakening() - asked)
+            waiting = sorted(set(numbers) - self._weakening() - asked)
             stopped = self._stopped(calls, digest) if waiting else []
             for number in waiting:
                 yield
                 lost = self._first_lost(self._mutants[number], stopped)
                 append_lines(self._witnessed, [{"mutant": number, "source": source, "digest": digest, "lost": lost}])
+        green = [number for number in numbers if self._checked()[number]["outcome"] == NOT_COMPARED]
+        proved = [number for number in green if number in self._weakening()]
+        others = [] if proved_only else [number for number in green if number not in proved]
+        yield from self._check([*proved, *others], with_base=True)
 
     def outcomes(self) -> Counter[str]:
         """Counts what became of the mutants that weaken a verdict."""
-        checks = read_lines(self._checks)
+        checks = self._checked()
         return Counter(checks[number]["outcome"] for number in self._weakening())
 
     def row(self) -> dict[str, Any]:
@@ -93,10 +95,21 @@ class Measurement:
     def not_caught(self) -> Iterator[str]:
         """Describes each mutant that was neither red nor listed."""
         weakening = self._weakening()
-        for number, (mutant, line) in enumerate(zip(self._mutants, read_lines(self._checks), strict=False)):
+        for number, mutant in enumerate(self._mutants):
+            line = self._checked()[number]
             if line["outcome"] not in ("red", "listed"):
                 proof = "weaker" if number in weakening else "no proof"
                 yield f"{self.name} {number}, {line['outcome']}, {proof}: {mutant.file}:{mutant.line}: {mutant.words}"
+
+    def _check(self, numbers: list[int], with_base: bool) -> Iterator[None]:
+        for number in numbers:
+            yield
+            with applied(self._project, self._mutants[number]):
+                append_lines(self._checks, [{"mutant": number, **check(self._project, with_base)}])
+
+    def _checked(self) -> dict[int, dict[str, Any]]:
+        """Returns each mutant's last check."""
+        return {line["mutant"]: line for line in read_lines(self._checks)}
 
     def _weakening(self) -> set[int]:
         shown = {line["mutant"] for line in read_lines(self._checks) if line["shows_a_loss"]}
@@ -105,9 +118,9 @@ class Measurement:
 
     def _witnesses(self) -> dict[str, list[Step]]:
         cases = subject_of(self._project).corpus.cases
-        files = [*sorted(self._folder.glob("witnesses/*.jsonl")), *GUARDS.glob(f"{self.name}/proofs.jsonl")]
+        files = [*GUARDS.glob(f"{self.name}/proofs.jsonl"), *sorted(self._folder.glob("witnesses/*.jsonl"))]
         of_files = {file.name: [Step(line["tool"], line["args"]) for line in read_lines(file)] for file in files}
-        return {"corpus": [plain_call(step) for case in cases for step in case.steps], **of_files}
+        return {**of_files, "corpus": [plain_call(step) for case in cases for step in case.steps]}
 
     def _stopped(self, calls: list[Step], digest: str) -> list[tuple[Step, int]]:
         """Returns the calls that the unbroken guard stops, each with how firmly."""
@@ -132,11 +145,12 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--sample", type=int, default=40)
     parser.add_argument("--seconds", type=float, default=float("inf"), help="Break off after this long, with exit 2.")
+    parser.add_argument("--proved-only", action="store_true", help="Compare only what a witness shows to be weaker.")
     given = parser.parse_args()
     deadline = time.monotonic() + given.seconds
     measurements = [Measurement(guard, given.results, given.seed, given.sample) for guard in given.guards]
     for measurement in measurements:
-        for _ in measurement.steps():
+        for _ in measurement.steps(given.proved_only):
             if time.monotonic() > deadline:
                 print(f"{measurement.name} is not finished. Run this again to go on.", file=sys.stderr)
                 return 2

@@ -59,8 +59,8 @@ def kept(search):
     return {f"{each.call.tool}: {text_of(each.call)}": each.answer.verdicts[0] for each in search.kept.values()}
 
 
-def compared(folder, old, new, effort=SPARING, tests="", cases=(), allowance=880):
-    """Returns the changes between two versions of a guard's source. `tests` is a file of tests that the change adds."""
+def duel_of(folder, old, new, effort=SPARING, tests="", cases=(), allowance=880):
+    """Returns a duel of two versions of a guard's source, and its leads. `tests` is a file that the change adds."""
     files = [source_file(folder / side, source) for side, source in (("old", old), ("new", new), ("tests", tests))]
     before, after, test = (FileVersion("guard.py", each.root.text.splitlines(True), each) for each in files)
     changes = Changes(
@@ -70,7 +70,12 @@ def compared(folder, old, new, effort=SPARING, tests="", cases=(), allowance=880
     )
     base, head = (Clues(files=[file], cases=[*map(case_of, EXAMPLES), *cases]) for file in files[:2])
     leads = Leads(changes, base, head, effort)
-    duel = Duel(Search(asking(old), allowance, effort), Search(asking(new), allowance, effort))
+    return Duel(Search(asking(old), allowance, effort), Search(asking(new), allowance, effort)), leads
+
+
+def compared(folder, old, new, *others, **named):
+    """Returns the changes that the whole search finds. It takes what `duel_of` does."""
+    duel, leads = duel_of(folder, old, new, *others, **named)
     ask_attacks(duel, leads)
     find_shifts(duel, leads)
     conclude.shrink(duel, leads)

@@ -104,10 +104,20 @@ class Vocabulary:
         for literal, near in self._nearness.items():
             if literal.form is Form.NUMBER or (literal.form is Form.REMARK and not _is_a_key(literal)):
                 continue
-            for text in samples_of(literal)[:_SAMPLES_OF_A_RULE]:
+            for text in self._sequence_around(literal) or samples_of(literal)[:_SAMPLES_OF_A_RULE]:
                 # One member of a list mostly does for all.
                 place = seen[literal.group] = seen.get(literal.group, -1) + 1
                 yield Word(text.strip(" "), near / (1 + place) ** 0.35, literal.group)
+
+    def _sequence_around(self, literal: Literal) -> list[str]:
+        """A list that some words must equal, as in `words[:2] == ["git", "push"]`, holds no alternatives."""
+        holder = literal.node.parent
+        if not (holder and holder.type in shapes.LISTS and holder.parent):
+            return []
+        if shapes.operator_of(holder.parent) not in ("==", "!="):
+            return []
+        members = [each for each in self._nearness if each.node.parent is holder]
+        return [" ".join(each.text for each in sorted(members, key=lambda each: each.node.start))]
 
 
 def _branches_cut_from(pattern: str, successors: Sequence[str]) -> list[str]:
