@@ -2,7 +2,7 @@
 
 import shutil
 
-from govbench.flows.references import read_references
+from govbench.flows.references import read_own_snapshot
 from govbench.flows.subject import load_subject
 from govbench.model.verdicts import STRENGTH
 from govbench.settings.merge import load_settings
@@ -41,7 +41,7 @@ def finds_a_loss(replayer, pins):
 def test_with_one_case_and_no_key_each_of_ten_weakenings_loses_a_pinned_call(empty):
     shutil.copytree(ROOT / "examples/shop", empty.path, dirs_exist_ok=True)
     settings, host, file = load_settings(Flags(jobs=1)), Host(IN_THEIR_VIRTUALENV, print), empty.path / "app.py"
-    subject, pins = load_subject(settings, host), read_references(settings).snapshot.pins
+    subject, pins = load_subject(settings, host), read_own_snapshot(settings).pins
     (only_case,) = subject.corpus.cases
     assert only_case.steps[0].context
 
