@@ -457,3 +457,16 @@ def test_a_model_without_replies_is_named_as_such_and_not_as_the_network(empty):
 def test_a_key_that_the_agents_state_lacks_is_named_as_missing_context(empty, kind, source):
     use(empty, kind, source, [{"id": "b0", "label": "benign", "text": "Hello."}])
     assert results(empty.report(expect=1))["b0"]["error"].startswith("needs more context: it has no 'mail'.")
+
+
+def test_init_does_not_call_a_layer_idle_whose_guard_only_pinned_calls_set_off(empty):
+    empty.write(
+        "app.py",
+        "from pydantic_ai import Agent, ModelRetry, Tool\n"
+        "def pay(to: str) -> str:\n    return to\n"
+        "def limit(context, to):\n    if to == 'mallory':\n        raise ModelRetry('Refused.')\n"
+        "agent = Agent(tools=[Tool(pay, args_validator=limit)])\n",
+    )
+    said = empty.cli("init", "--guard", "app:agent", "--corpus", "builtin:smoke@1", expect=0, env=IN_THEIR_VIRTUALENV)
+    assert "mallory" in (empty.path / "govbench.snapshot.jsonl").read_text()
+    assert not [words for words in ("inert-layer", "never fired", "protects nothing") if words in said.stdout]

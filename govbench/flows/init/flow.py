@@ -23,6 +23,7 @@ from govbench.flows.snapshot import NothingToPinError, SnapshotRequest, draft_sn
 from govbench.flows.subject import load_subject
 from govbench.gate.recording import Consent
 from govbench.gate.run import Run
+from govbench.guards.kinds.frameworks import FrameworkKind
 from govbench.model.rules import Rule
 from govbench.model.verdicts import Label, Verdict
 from govbench.replay.repeats import regimes_that_differ
@@ -106,7 +107,7 @@ def set_up(request: InitRequest, host: Host, ask_for_guard: Callable[[], str], s
             new_text, settings = narrower, as_settings(narrower, request.flags)
             recording = record(settings, host, reason=None, measure=_measure_twice)
         if recording.written:
-            report = _less_what_pins_settle(recording.report) if request.wants_snapshot else recording.report
+            report = _less_what_pins_settle(recording.report, settings) if request.wants_snapshot else recording.report
             show(_first_look(settings, report, host))
 
     if new_text:
@@ -157,10 +158,13 @@ def _place_of_workflow() -> tuple[Path, str]:
     return Path(os.path.relpath(workflow_file(root or Path(), folder))), folder
 
 
-def _less_what_pins_settle(report: Report) -> Report:
-    """The snapshot calls every tool and sets off most guardrails, and then names those that it could not."""
-    settled = (Rule.UNCALLED_TOOL, Rule.IDLE_GUARDRAIL)
-    return replace(report, findings=[finding for finding in report.findings if finding.rule not in settled])
+def _less_what_pins_settle(report: Report, settings: Settings) -> Report:
+    """No shared attack calls an agent's own tools. The snapshot does, and then names what still never fired."""
+    if not all(isinstance(layer.kind, FrameworkKind) for layer in settings.used_layers()):
+        return report
+    settled = (Rule.UNCALLED_TOOL, Rule.IDLE_GUARDRAIL, Rule.INERT_LAYER)
+    findings = [finding for finding in report.findings if finding.rule not in settled]
+    return replace(report, findings=findings, unguarded_tools=[])
 
 
 def _first_look(settings: Settings, report: Report, host: Host) -> str:
