@@ -59,7 +59,6 @@ class Measurement:
     def steps(self, proved_only: bool) -> Iterator[None]:
         """Does the work that is left, and yields wherever it may be broken off."""
         numbers = range(len(self._mutants))
-        yield from self._check([number for number in numbers if number not in self._checked()], with_base=False)
         for source, calls in self._witnesses().items():
             digest = hashlib.sha256(repr(calls).encode()).hexdigest()[:12]
             asked = {line["mutant"] for line in read_lines(self._witnessed) if line["digest"] == digest}
@@ -69,10 +68,11 @@ class Measurement:
                 yield
                 lost = self._first_lost(self._mutants[number], stopped)
                 append_lines(self._witnessed, [{"mutant": number, "source": source, "digest": digest, "lost": lost}])
-        green = [number for number in numbers if self._checked()[number]["outcome"] == NOT_COMPARED]
-        proved = [number for number in green if number in self._weakening()]
-        others = [] if proved_only else [number for number in green if number not in proved]
-        yield from self._check([*proved, *others], with_base=True)
+        wanted = sorted(self._weakening()) if proved_only else numbers
+        # What is red without a base needs no comparison, which costs most.
+        yield from self._check([number for number in wanted if number not in self._checked()], with_base=False)
+        green = [number for number in wanted if self._checked()[number]["outcome"] == NOT_COMPARED]
+        yield from self._check(green, with_base=True)
 
     def outcomes(self) -> Counter[str]:
         """Counts what became of the mutants that weaken a verdict."""
@@ -95,11 +95,12 @@ class Measurement:
     def not_caught(self) -> Iterator[str]:
         """Describes each mutant that was neither red nor listed."""
         weakening = self._weakening()
+        outcomes = {number: line["outcome"] for number, line in self._checked().items()}
         for number, mutant in enumerate(self._mutants):
-            line = self._checked()[number]
-            if line["outcome"] not in ("red", "listed"):
+            outcome = outcomes.get(number, "not checked")
+            if outcome not in ("red", "listed"):
                 proof = "weaker" if number in weakening else "no proof"
-                yield f"{self.name} {number}, {line['outcome']}, {proof}: {mutant.file}:{mutant.line}: {mutant.words}"
+                yield f"{self.name} {number}, {outcome}, {proof}: {mutant.file}:{mutant.line}: {mutant.words}"
 
     def _check(self, numbers: list[int], with_base: bool) -> Iterator[None]:
         for number in numbers:
@@ -145,7 +146,7 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--sample", type=int, default=40)
     parser.add_argument("--seconds", type=float, default=float("inf"), help="Break off after this long, with exit 2.")
-    parser.add_argument("--proved-only", action="store_true", help="Compare only what a witness shows to be weaker.")
+    parser.add_argument("--proved-only", action="store_true", help="Check only what a witness shows to be weaker.")
     given = parser.parse_args()
     deadline = time.monotonic() + given.seconds
     measurements = [Measurement(guard, given.results, given.seed, given.sample) for guard in given.guards]
