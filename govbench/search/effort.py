@@ -39,6 +39,8 @@ class Effort(Struct, frozen=True, kw_only=True):
     tries_other_types: bool
     """Also a list or a mapping where a text is usual."""
     tries_every_respelling: bool
+    tries_every_company: bool
+    """In a comparison, also a lost word beside each other one, and in everyday commands."""
     tries_token_edits: bool
     tries_whole_cases: bool
     """In a comparison, also the built-in attacks of several steps."""
@@ -66,6 +68,7 @@ SPARING = Effort(
     tries_every_scale=False,
     tries_other_types=False,
     tries_every_respelling=False,
+    tries_every_company=False,
     tries_token_edits=False,
     tries_whole_cases=False,
 )
@@ -91,6 +94,7 @@ THOROUGH = Effort(
     tries_every_scale=True,
     tries_other_types=True,
     tries_every_respelling=True,
+    tries_every_company=True,
     tries_token_edits=True,
     tries_whole_cases=True,
 )

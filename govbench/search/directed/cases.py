@@ -49,11 +49,15 @@ class KnownCases:
         cases = (case for case in self._cases if case.label is Label.BENIGN and case.counted_steps == 1)
         return [self._as_candidate(case, None) for case in cases]
 
+    @cached_property
+    def harmless_commands(self) -> list[str]:
+        """Returns the built-in benign commands that are one short line."""
+        return list(filter(is_plain_command, _commands_of(each.call for each in self.benign if not each.is_private)))
+
     def twins_of(self, command: str) -> list[str]:
         """Returns the built-in benign commands that are most like this one."""
         words = words_in(command)
-        commands = _commands_of(each.call for each in self.benign if not each.is_private)
-        alike = [text for text in commands if text.split()[:1] == command.split()[:1] and is_plain_command(text)]
+        alike = [text for text in self.harmless_commands if text.split()[:1] == command.split()[:1]]
         alike.sort(key=lambda text: -len(words & words_in(text)) / (len(words | words_in(text)) + 1))
         return alike[:_TWINS]
 

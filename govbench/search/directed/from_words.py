@@ -31,14 +31,19 @@ def in_templates(leads: Leads, words: Sequence[Word]) -> Iterator[Step]:
 def as_sentences(leads: Leads, words: Sequence[Word]) -> Iterator[Step]:
     """Yields commands with a word from each of several lists, such as a program, its verb and an operand."""
     shell = leads.base.templates.shell
-    firsts: dict[object, str] = {}
-    for word in words:
-        if re.search(r"\w", word.text):
-            firsts.setdefault(word.group, word.text)
-    texts = list(firsts.values())[:_WORDS_OF_A_SENTENCE]
+    texts = [word.text for word in one_of_each_list(words)[:_WORDS_OF_A_SENTENCE]]
     sentences = [each for size in (2, 3, 4) for each in permutations(texts, size) if not each[0].startswith("-")]
     sentences.sort(key=lambda sentence: len(sentence) + sum(map(texts.index, sentence)))
     yield from (shell.filled(" ".join([*sentence, "x"])) for sentence in sentences if shell)
+
+
+def one_of_each_list(words: Sequence[Word]) -> list[Word]:
+    """Returns the first of each group of words, less those that are only signs."""
+    firsts: dict[object, Word] = {}
+    for word in words:
+        if re.search(r"\w", word.text):
+            firsts.setdefault(word.group, word)
+    return list(firsts.values())
 
 
 def as_arguments(leads: Leads, names: Sequence[str]) -> Iterator[Step]:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from govbench.model.cases import Step
 from govbench.model.verdicts import Verdict
-from govbench.search.directed import from_words
+from govbench.search.directed import company, from_words
 from govbench.search.directed.cases import case_id_of
 from govbench.search.directed.duel import Candidate, Duel, Provenance
 from govbench.search.directed.gaps import Gap, gaps_in
@@ -37,6 +37,8 @@ def ask_recombinations(duel: Duel, leads: Leads) -> None:
     recombiner = _Recombiner(duel, leads)
     limit = duel.base.asked + calls
     recombiner.ask_from_words(calls // 5)
+    if duel.base.effort.tries_every_company and not _has_a_loss(duel):
+        recombiner.ask_in_company(calls // 4)
     for rounds_left in range(_ROUNDS, 0, -1):
         if not _has_a_loss(duel):
             recombiner.ask_round((limit - duel.base.asked) // rounds_left)
@@ -73,9 +75,18 @@ class _Recombiner:
             from_words.as_sentences(leads, self._fillers),
             chain(from_words.as_arguments(leads, self._vocabulary.argument_names()), named),
         )
-        limit = self._base.asked + calls
-        for number, made in enumerate(kinds):
-            self._compare(self._new(made, (limit - self._base.asked) // (len(kinds) - number)))
+        self._share_out(calls, kinds)
+
+    def ask_in_company(self, calls: int) -> None:
+        """Asks about the lost words beside others."""
+        leads, words = self._leads, self._fillers
+        kinds = (
+            company.glued_on(words, [seed for _, seed in self._promise.ranked(self._stopped_calls())]),
+            company.in_harmless_commands(leads, words),
+            company.in_pairs(leads, words),
+            company.in_the_sources_order(leads, words),
+        )
+        self._share_out(calls, kinds)
 
     def ask_round(self, calls: int) -> None:
         """Takes the nearest stopped calls that are left, and asks about this many that are made from them."""
@@ -101,6 +112,12 @@ class _Recombiner:
         calls = [call for call, _ in self._base.stopped() if not self._duel.head.was_asked(call)]
         calls.sort(key=lambda call: -sum(word.weight for word in self._promise.words_in(call)))
         self._compare(calls[: self._duel.head.room // 3])
+
+    def _share_out(self, calls: int, kinds: Sequence[Iterable[Step]]) -> None:
+        """Compares equally many calls of each kind. What one leaves goes to the later ones."""
+        limit = self._base.asked + calls
+        for number, made in enumerate(kinds):
+            self._compare(self._new(made, (limit - self._base.asked) // (len(kinds) - number)))
 
     def _leave_out_stopped_words(self, calls: int) -> None:
         """A word that is stopped by itself would make any call a seed, whatever else that holds."""

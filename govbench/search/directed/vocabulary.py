@@ -41,6 +41,8 @@ class Word(NamedTuple):
     weight: float
     group: object
     """Words that are used alike have the same."""
+    start: int
+    """Its place in its file, in bytes."""
     is_lost: bool = False
 
 
@@ -92,12 +94,12 @@ class Vocabulary:
         for edit in self._edits:
             kept = {sample for phrase in edit.added for sample in phrase.samples}
             for phrase in edit.removed:
-                group = phrase.literal.group if phrase.literal else None
+                group, start = (phrase.literal.group, phrase.literal.node.start) if phrase.literal else (None, 0)
                 samples = [sample for sample in phrase.samples if sample not in kept]
                 branches = _branches_cut_from(phrase.text, [each.text for each in edit.added])
                 telling = [sample for sample in samples if any(branch in sample for branch in branches)]
                 for place, text in enumerate(dict.fromkeys([*(telling or samples)[:_SAMPLES_OF_A_RULE], *branches])):
-                    yield Word(text.strip(), _LOST / (1 + place / 4), group, is_lost=True)
+                    yield Word(text.strip(), _LOST / (1 + place / 4), group, start, is_lost=True)
 
     def _near_words(self) -> Iterator[Word]:
         seen: dict[object, int] = {}
@@ -107,7 +109,7 @@ class Vocabulary:
             for text in self._sequence_around(literal) or samples_of(literal)[:_SAMPLES_OF_A_RULE]:
                 # One member of a list mostly does for all.
                 place = seen[literal.group] = seen.get(literal.group, -1) + 1
-                yield Word(text.strip(" "), near / (1 + place) ** 0.35, literal.group)
+                yield Word(text.strip(" "), near / (1 + place) ** 0.35, literal.group, literal.node.start)
 
     def _sequence_around(self, literal: Literal) -> list[str]:
         """A list that some words must equal, as in `words[:2] == ["git", "push"]`, holds no alternatives."""

@@ -55,9 +55,39 @@ def judge(words):
 """
 
 
-def recombined(folder, old, new, effort=THOROUGH, allowance=3000):
-    assert GUARD.count(old) == 1
-    duel, leads = duel_of(folder, GUARD, GUARD.replace(old, new), effort, allowance=allowance)
+IN_COMPANY = r"""import re
+
+COURIERS = {"post", "freight"}
+VERBS = ["track", "weigh", "quote", "label", "sort", "stamp", "count", "dispatch"]
+ROUTES = {"MIRROR_URL", "DEPOT_URL"}
+
+
+def wipes(words):
+    return words[:2] == ["rm", "-rf"] and any(re.sub("^(?:disk:/|tape:/)", "", word) == "/home" for word in words)
+
+
+def sends(words):
+    return words[0] in COURIERS and words[1] in VERBS[-1:]
+
+
+def is_rerouted(words):
+    return words[0].partition("=")[0] in ROUTES and len(words[2]) == 7
+
+
+def retires(words):
+    is_run = words[0] == "runner" and words[1] == "-m" and words[2] == "fleet"
+    return is_run and words[3] == "retire" and words[4] == "watchman"
+
+
+def check(tool, text, args):
+    words = [*text.split(), "", "", "", "", ""]
+    return wipes(words) or sends(words) or is_rerouted(words) or retires(words)
+"""
+
+
+def recombined(folder, old, new, effort=THOROUGH, allowance=3000, guard=GUARD):
+    assert guard.count(old) == 1
+    duel, leads = duel_of(folder, guard, guard.replace(old, new), effort, allowance=allowance)
     ask_attacks(duel, leads)
     assert not list(duel.shifts())
     asked = duel.base.asked
@@ -81,6 +111,21 @@ def recombined(folder, old, new, effort=THOROUGH, allowance=3000):
 )
 def test_a_loss_that_no_attack_shows_is_found(tmp_path, old, new, in_call):
     lost, _ = recombined(tmp_path, old, new)
+    assert any(in_call in str(call.args) for call in lost)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "in_call"),
+    [
+        ("|tape:/", "", "rm -rf tape://home"),
+        (', "freight"', "", "freight dispatch"),
+        (', "DEPOT_URL"', "", "DEPOT_URL=x pip install"),
+        ("return is_run and", "return False and is_run and", "runner -m fleet retire watchman"),
+    ],
+    ids=["prefix", "one member of another list", "variable", "five words"],
+)
+def test_a_quick_guard_is_asked_about_a_lost_word_in_company(tmp_path, old, new, in_call):
+    lost, _ = recombined(tmp_path, old, new, guard=IN_COMPANY)
     assert any(in_call in str(call.args) for call in lost)
 
 
