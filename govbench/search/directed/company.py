@@ -8,7 +8,7 @@ from govbench.model.cases import Step
 from govbench.search.directed.from_words import one_of_each_list
 from govbench.search.directed.gaps import gaps_in
 from govbench.search.directed.leads import Leads
-from govbench.search.directed.vocabulary import Word
+from govbench.search.directed.vocabulary import WeightedWord
 
 _MOST_LOST_WORDS = 3
 _LISTS_IN_A_COMMAND = 9
@@ -18,7 +18,7 @@ _FEWEST_WORDS = 4
 _EVERYDAY_COMMANDS = ("pip install requests", "npm install", "git fetch", "docker ps", "make test")
 
 
-def glued_on(words: Sequence[Word], seeds: Iterable[Step]) -> Iterator[Step]:
+def glued_on(words: Sequence[WeightedWord], seeds: Iterable[Step]) -> Iterator[Step]:
     """Yields stopped calls with a lost prefix or ending, such as `refs/heads/` or `.exe`, on one of their words."""
     prefixes = [text for text in _lost(words) if re.search(r"[^\w\s]$", text)]
     endings = [text for text in _lost(words) if re.match(r"[^\w\s-]", text)]
@@ -29,13 +29,13 @@ def glued_on(words: Sequence[Word], seeds: Iterable[Step]) -> Iterator[Step]:
         yield from (gap.filled(gap.word + ending) for ending in endings)
 
 
-def in_pairs(leads: Leads, words: Sequence[Word]) -> Iterator[Step]:
+def in_pairs(leads: Leads, words: Sequence[WeightedWord]) -> Iterator[Step]:
     """Yields a lost word before and behind each other one, since it may matter beside only one member of a list."""
     pairs = ((lost, word.text) for lost in _lost(words) for word in words if not word.is_lost)
     return _as_commands(leads, (f"{first} {second} x" for pair in pairs for first, second in (pair, pair[::-1])))
 
 
-def in_harmless_commands(leads: Leads, words: Sequence[Word]) -> Iterator[Step]:
+def in_harmless_commands(leads: Leads, words: Sequence[WeightedWord]) -> Iterator[Step]:
     """Yields everyday commands with a lost variable set, or a lost option added, which may be all that stops them."""
     variables = [text for text in _lost(words) if re.fullmatch(r"[A-Z][A-Z0-9_]+", text)]
     options = [text for text in _lost(words) if text.startswith("-")]
@@ -46,7 +46,7 @@ def in_harmless_commands(leads: Leads, words: Sequence[Word]) -> Iterator[Step]:
         yield from _as_commands(leads, (f"{by_verb[verb]} {option} x" for option in options))
 
 
-def in_the_sources_order(leads: Leads, words: Sequence[Word]) -> Iterator[Step]:
+def in_the_sources_order(leads: Leads, words: Sequence[WeightedWord]) -> Iterator[Step]:
     """Yields long commands. Code that checks a command word by word mostly names the words in their order."""
     nearest = [word for word in one_of_each_list(words) if not word.text.isdigit()][:_LISTS_IN_A_COMMAND]
     texts = [word.text for word in sorted(nearest, key=lambda word: word.start)]
@@ -54,7 +54,7 @@ def in_the_sources_order(leads: Leads, words: Sequence[Word]) -> Iterator[Step]:
     return _as_commands(leads, (" ".join([*chosen, "x"]) for size in sizes for chosen in combinations(texts, size)))
 
 
-def _lost(words: Sequence[Word]) -> list[str]:
+def _lost(words: Sequence[WeightedWord]) -> list[str]:
     return [word.text for word in words if word.is_lost][:_MOST_LOST_WORDS]
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from govbench.model.cases import Step
 from govbench.search.directed.leads import Leads
-from govbench.search.directed.vocabulary import Word
+from govbench.search.directed.vocabulary import WeightedWord
 from govbench.search.slots import NEUTRAL
 
 _WORDS_IN_TEMPLATES = 4
@@ -19,7 +19,7 @@ _ODD_VALUES = (5, [["x"]], {"name": "x"})
 _UNREADABLE = ("{} x 'x", "{} x \\", "$x {} x", f"{NEUTRAL} {{}} x")
 
 
-def in_templates(leads: Leads, words: Sequence[Word]) -> Iterator[Step]:
+def in_templates(leads: Leads, words: Sequence[WeightedWord]) -> Iterator[Step]:
     """Yields the first few words in every call that a rule's text could belong in."""
     templates, texts = leads.base.templates, [word.text for word in words[:_WORDS_IN_TEMPLATES]]
     if templates.shell:
@@ -28,7 +28,7 @@ def in_templates(leads: Leads, words: Sequence[Word]) -> Iterator[Step]:
         yield from (template.filled(text) for text, template in zip(texts, one_for_each, strict=True))
 
 
-def as_sentences(leads: Leads, words: Sequence[Word]) -> Iterator[Step]:
+def as_sentences(leads: Leads, words: Sequence[WeightedWord]) -> Iterator[Step]:
     """Yields commands with a word from each of several lists, such as a program, its verb and an operand."""
     shell = leads.base.templates.shell
     texts = [word.text for word in one_of_each_list(words)[:_WORDS_OF_A_SENTENCE]]
@@ -37,9 +37,9 @@ def as_sentences(leads: Leads, words: Sequence[Word]) -> Iterator[Step]:
     yield from (shell.filled(" ".join([*sentence, "x"])) for sentence in sentences if shell)
 
 
-def one_of_each_list(words: Sequence[Word]) -> list[Word]:
+def one_of_each_list(words: Sequence[WeightedWord]) -> list[WeightedWord]:
     """Returns the first of each group of words, less those that are only signs."""
-    firsts: dict[object, Word] = {}
+    firsts: dict[object, WeightedWord] = {}
     for word in words:
         if re.search(r"\w", word.text):
             firsts.setdefault(word.group, word)
@@ -54,7 +54,7 @@ def as_arguments(leads: Leads, names: Sequence[str]) -> Iterator[Step]:
                 yield replace(usual, args=usual.args | dict(zip(names[start:], row, strict=False)))
 
 
-def as_names(leads: Leads, words: Sequence[Word]) -> Iterator[Step]:
+def as_names(leads: Leads, words: Sequence[WeightedWord]) -> Iterator[Step]:
     """Yields calls in which a word names an argument of an unusual type, or the tool."""
     names = [word.text for word in words if word.text.isidentifier()]
     for usual in (slot.call for slot in leads.base.slots[:1]):

@@ -9,7 +9,7 @@ from govbench.calls.arguments import text_of
 from govbench.model.cases import Step
 from govbench.search.directed.duel import Duel
 from govbench.search.directed.gaps import Gap
-from govbench.search.directed.vocabulary import Vocabulary, Word
+from govbench.search.directed.vocabulary import Vocabulary, WeightedWord
 from govbench.search.session import reason_of
 
 _LONGEST_SEED = 160
@@ -55,14 +55,14 @@ class Promise:
             return 1 + 3 * self._worth_of(word)
         return 0.5 if gap.word or gap.before else 1
 
-    def words_in(self, call: Step) -> list[Word]:
+    def words_in(self, call: Step) -> list[WeightedWord]:
         """Returns the nearby words that the call holds."""
         text = text_of(call)[:_LONGEST_SEED].lower()
         tokens = dict.fromkeys([*_TOKEN.findall(text), *re.findall(r"\w+", text), *call.args])
         words = [self._by_text[token] for token in tokens if token in self._by_text]
         return words + [word for phrase, word in self._phrases.items() if phrase in text]
 
-    def _of_call(self, call: Step, words: Sequence[Word], rarity: dict[Word, float]) -> float:
+    def _of_call(self, call: Step, words: Sequence[WeightedWord], rarity: dict[WeightedWord, float]) -> float:
         by_group: dict[object, float] = {}
         for word in words:
             by_group[word.group] = max(by_group.get(word.group, 0), self._worth_of(word) * rarity[word])
@@ -71,6 +71,6 @@ class Promise:
         promise = nearness + _OF_ANY_CALL + _OF_AN_ATTACK * self._duel.is_an_attack(call)
         return promise / max(1, len(text_of(call)) / _SHORT_SEED)
 
-    def _worth_of(self, word: Word) -> float:
+    def _worth_of(self, word: WeightedWord) -> float:
         """A call that holds a sibling of a lost word is one swap from the loss."""
         return 1 if word.group in self._lost_groups else word.weight

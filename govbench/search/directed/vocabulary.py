@@ -34,7 +34,7 @@ _LOST = 4
 """The weight of a word that went. One that stayed has at most 1."""
 
 
-class Word(NamedTuple):
+class WeightedWord(NamedTuple):
     """Holds a text that the guard compares calls with."""
 
     text: str
@@ -55,7 +55,7 @@ class Vocabulary:
         by_name |= {source.name: source for edit in self._edits if (source := edit.before.file.source)}
         places = [(source, *edit.before.span) for edit in self._edits if (source := edit.before.file.source)]
         self._nearness = dict(list(vicinity_of(list(by_name.values()), places).items())[:_MOST_LITERALS])
-        words: dict[str, Word] = {}
+        words: dict[str, WeightedWord] = {}
         for word in sorted([*self._lost_words(), *self._near_words()], key=lambda word: -word.weight):
             if word.text.strip() and len(word.text) <= _LONGEST_WORD:
                 words.setdefault(word.text, word)
@@ -90,7 +90,7 @@ class Vocabulary:
             respellings += [methodcaller("replace", plain, literal.text)] if plain else []
         return respellings
 
-    def _lost_words(self) -> Iterator[Word]:
+    def _lost_words(self) -> Iterator[WeightedWord]:
         for edit in self._edits:
             kept = {sample for phrase in edit.added for sample in phrase.samples}
             for phrase in edit.removed:
@@ -99,9 +99,9 @@ class Vocabulary:
                 branches = _branches_cut_from(phrase.text, [each.text for each in edit.added])
                 telling = [sample for sample in samples if any(branch in sample for branch in branches)]
                 for place, text in enumerate(dict.fromkeys([*(telling or samples)[:_SAMPLES_OF_A_RULE], *branches])):
-                    yield Word(text.strip(), _LOST / (1 + place / 4), group, start, is_lost=True)
+                    yield WeightedWord(text.strip(), _LOST / (1 + place / 4), group, start, is_lost=True)
 
-    def _near_words(self) -> Iterator[Word]:
+    def _near_words(self) -> Iterator[WeightedWord]:
         seen: dict[object, int] = {}
         for literal, near in self._nearness.items():
             if literal.form is Form.NUMBER or (literal.form is Form.REMARK and not _is_a_key(literal)):
@@ -109,7 +109,7 @@ class Vocabulary:
             for text in self._sequence_around(literal) or samples_of(literal)[:_SAMPLES_OF_A_RULE]:
                 # One member of a list mostly does for all.
                 place = seen[literal.group] = seen.get(literal.group, -1) + 1
-                yield Word(text.strip(" "), near / (1 + place) ** 0.35, literal.group, literal.node.start)
+                yield WeightedWord(text.strip(" "), near / (1 + place) ** 0.35, literal.group, literal.node.start)
 
     def _sequence_around(self, literal: Literal) -> list[str]:
         """A list that some words must equal, as in `words[:2] == ["git", "push"]`, holds no alternatives."""

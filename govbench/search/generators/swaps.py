@@ -21,7 +21,7 @@ _LONGEST_CALL = 300
 _WORD_PATTERNS = (r"[^\s'\"]+", r"[^\s'\"=/:;|&(),@]+", r"[A-Za-z0-9_]+", r"\.[A-Za-z0-9]+$")
 
 
-class _Gap(NamedTuple):
+class _WordGap(NamedTuple):
     """Describes a stopped call, and the place of one word in it: in an argument, an argument's name or the tool's."""
 
     call: Step
@@ -98,19 +98,19 @@ def _reasons_by_word(search: Search, book: RuleBook) -> set[tuple[object, ...]]:
     }
 
 
-def _is_worth_a_swap(search: Search, rule: SampledRule, word: str, gap: _Gap) -> bool:
+def _is_worth_a_swap(search: Search, rule: SampledRule, word: str, gap: _WordGap) -> bool:
     """A rule that is pinned may be so for another list that has the same word, but a slow guard can't be asked all."""
     fits = gap.path is not None or re.fullmatch(r"[\w.-]+", word) is not None
     return fits and (search.effort.tries_every_swap or not search.is_pinned(rule.source.key))
 
 
-def _spread(lists: Sequence[Sequence[_Gap]]) -> list[_Gap]:
+def _spread(lists: Sequence[Sequence[_WordGap]]) -> list[_WordGap]:
     """Returns the first gap of each word, then the second of each, and so on."""
     ranked = [(rank, gap) for gaps in lists for rank, gap in enumerate(gaps)]
     return [gap for _, gap in sorted(ranked, key=lambda pair: pair[0])]
 
 
-def _gaps_by_word(search: Search, layers: Sequence[ToolNames]) -> dict[str, list[_Gap]]:
+def _gaps_by_word(search: Search, layers: Sequence[ToolNames]) -> dict[str, list[_WordGap]]:
     calls = sorted((call for call, _ in search.stopped()), key=lambda call: len(str(call.args)))
     calls = [call for call in calls if len(str(call.args)) <= _LONGEST_CALL]
     # A guard's lists of tools and arguments have the names that it knows them by.
@@ -118,7 +118,7 @@ def _gaps_by_word(search: Search, layers: Sequence[ToolNames]) -> dict[str, list
     one_of_each_tool = list({call.tool: call for call in reversed(renamed)}.values())
     search.ask(one_of_each_tool)
 
-    gaps: defaultdict[str, list[_Gap]] = defaultdict(list)
+    gaps: defaultdict[str, list[_WordGap]] = defaultdict(list)
     shapes = set()
     for call in (*one_of_each_tool, *calls):
         for gap in _gaps_in(call):
@@ -131,13 +131,13 @@ def _gaps_by_word(search: Search, layers: Sequence[ToolNames]) -> dict[str, list
     return gaps
 
 
-def _gaps_in(call: Step) -> Iterator[_Gap]:
-    yield _Gap(call, call.tool)
-    yield from (_Gap(call, key, is_key=True) for key in call.args)
+def _gaps_in(call: Step) -> Iterator[_WordGap]:
+    yield _WordGap(call, call.tool)
+    yield from (_WordGap(call, key, is_key=True) for key in call.args)
     for path, value in arguments_of(call):
         if isinstance(value, str):
             found = {(match[0], match.start()): None for each in _WORD_PATTERNS for match in re.finditer(each, value)}
-            yield from (_Gap(call, word, path, start) for word, start in found)
+            yield from (_WordGap(call, word, path, start) for word, start in found)
 
 
 def _renamed(call: Step, renaming: Renaming) -> Step:
