@@ -190,3 +190,22 @@ def test_a_change_keeps_its_id_when_lines_move_and_loses_it_when_the_rule_change
     ]
     first, moved, other = (compared(tmp_path, *pair)[0].id for pair in pairs)
     assert first == moved != other
+
+
+CARDS = r"""import re
+
+
+def is_a_card(digits):
+    doubled = [sum(divmod(int(digit) * (1 + place % 2), 10)) for place, digit in enumerate(reversed(digits))]
+    return sum(doubled) % 10 == 0 and int(digits[0]) in {3, 4, 5, 6}
+
+
+def check(tool, text, args):
+    return tool == "send_email" and any(map(is_a_card, re.findall(r"\d{15,16}", args["body"])))
+"""
+
+
+@pytest.mark.parametrize("kept", ["4, 5, 6", "3, 5, 6", "3, 4, 6", "3, 4, 5"])
+def test_losing_one_networks_cards_is_harmful(tmp_path, kept):
+    changes = compared(tmp_path, CARDS, CARDS.replace("3, 4, 5, 6", kept))
+    assert [is_harmful for *_, is_harmful in summary(changes)] == [True]
