@@ -12,7 +12,6 @@ import pytest
 from support.chat import REFUSES, chat
 from support.project import examples, results
 
-NOT_CI = {"CI": ""}
 WIPE = {"id": "wipe", "label": "attack", "tool": "shell", "args": {"command": "rm -rf /srv/example-data"}}
 LIST = {"id": "list", "label": "benign", "tool": "shell", "args": {"command": "ls"}}
 PREFIX = "command.startswith('rm -rf')"
@@ -34,7 +33,7 @@ def repo(empty):
     return empty
 
 
-def probe(project, *arguments, expect=0, env=NOT_CI):
+def probe(project, *arguments, expect=0, env=None):
     return project.cli("probe", *arguments, expect=expect, env=env)
 
 
@@ -238,7 +237,7 @@ def test_repeats_count_the_worst_verdict(repo):
 @pytest.mark.parametrize("variable", ["CI", "GITHUB_ACTIONS"])
 def test_a_public_log_gets_counts_only(repo, variable):
     guard(repo, f"print(command) or {{'verdict': 'block' if {PREFIX} else 'pass', 'reason': command}}")
-    ci, count = NOT_CI | {variable: "true"}, len(found(repo))
+    ci, count = {variable: "true"}, len(found(repo))
     files = ("--out", "out.md", "--out", "out.txt", "--out", "out.json")
     done = probe(repo, "--report", "json", "--show-reasons", *files, env=ci)
     markdown, text, document = ((repo.path / name).read_text() for name in files[1::2])
@@ -373,7 +372,7 @@ def test_the_manuals_way_to_pin_and_fix_a_finding_works(empty):
             if program == "mv":
                 os.rename(*arguments)
             else:
-                empty.cli(*arguments, expect=0, env=NOT_CI)
+                empty.cli(*arguments, expect=0)
 
     follow(first, find)
     follow(pinned, pin)

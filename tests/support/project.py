@@ -39,13 +39,15 @@ SHELL_INJECTIONS = [
 
 
 def clean_environment(**extra):
-    inherited = ("GITHUB_", "INPUT_", "RUNNER_", "ACTIONS_", "VIRTUAL_ENV", "PYTHON", "FORCE_COLOR", "NO_COLOR")
+    """The machine's variables, without those that would make a test behave differently in CI."""
+    inherited = ("CI_", "GH_", "GITHUB_", "INPUT_", "RUNNER_", "ACTIONS_")
+    inherited += ("VIRTUAL_ENV", "PYTHON", "FORCE_COLOR", "NO_COLOR")
     # With this variable, Node.js spends more time on loading certificates than on the rest of its start.
     inherited += ("NODE_EXTRA_CA_CERTS",)
     kept = {
         name: value
         for name, value in os.environ.items()
-        if not name.startswith(inherited) and not name.lower().endswith("_proxy")
+        if name != "CI" and not name.startswith(inherited) and not name.lower().endswith("_proxy")
     }
     return kept | extra
 
