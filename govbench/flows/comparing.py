@@ -87,6 +87,7 @@ class _Comparer:
         self._host = host
         self._budget_seconds = budget_seconds
         self._deadline = deadline
+        self._timeout_seconds = ours.timeout_seconds
         self._replay_notices: list[str] = []
         self._change = read_change(sides, commit)
         self._corpus, self._private_ids = _corpus_for(ours, sides, host)
@@ -107,16 +108,10 @@ class _Comparer:
 
     def run(self) -> GuardDiff:
         duel, leads, is_cut_short = self._search()
-        lost = [each.call for each in duel.lost_to_errors() if each.attack or each.provenance <= Provenance.TEST][
-            :_RETRIED_ERRORS
-        ]
         found = conclude.worth_showing(duel, leads)
         shifts = conclude.confirmed(found, self._base.ask_afresh, self._head.ask_afresh) if found else []
         changes = conclude.changes_from(shifts, leads, self._regimes, self._ask_without)
-        errors = []
-        if lost and NoAnswer.ERROR in self._head.ask_afresh(lost):
-            calls = counted(len(duel.lost_to_errors()), "call")
-            errors.append(f"The guard gave no verdict on {calls} that the base stops: {self._head.first_error}.")
+        errors = self._errors(duel)
         return GuardDiff(
             ref=self._commit.ref,
             sha=self._commit.sha,
@@ -133,6 +128,19 @@ class _Comparer:
                 *notices_about(self._change, self._sides),
             ],
         )
+
+    def _errors(self, duel: Duel) -> list[str]:
+        """The search is in a hurry, so a call that got no verdict has a second try, with the whole time limit."""
+        lost = duel.lost_to_errors()
+        written = [each.call for each in lost if each.attack or each.provenance <= Provenance.TEST]
+        if not written:
+            return []
+        head = self._head.with_time_limit(self._timeout_seconds)
+        if all(isinstance(each, Answer) and each.stops for each in head.ask_afresh(written[:_RETRIED_ERRORS])):
+            return []
+        size = " of more than 20 kB" if all(each.is_long for each in lost) else ""
+        cause = head.first_error or f"{self._head.first_error}, and a second try was not stopped"
+        return [f"The guard gave no verdict on {counted(len(lost), 'call')}{size} that the base stops: {cause}."]
 
     def _search(self) -> tuple[Duel, Leads, bool]:
         base, head = self._base, self._head

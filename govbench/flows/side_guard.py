@@ -51,6 +51,10 @@ class SideGuard:
         """Tells whether this side has a guard. Without one, every call passes."""
         return bool(self.subject.settings.layers)
 
+    def with_time_limit(self, timeout_seconds: float) -> "SideGuard":
+        """Returns the same guard with another time for each call, and with no answers or errors so far."""
+        return SideGuard(self.side, self.subject.corpus, self._regimes, timeout_seconds, shared={})
+
     def ask(self, replayer: Replayer, calls: Sequence[Step]) -> list[Answer | NoAnswer]:
         """Answers each call. One that stands for a case of several steps is answered by replaying that case."""
         if not self.exists:

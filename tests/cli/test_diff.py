@@ -323,3 +323,33 @@ def test_what_could_not_be_compared_is_an_error(empty, files, after, flags, mess
     for name, text in after.items():
         empty.write(name, text)
     assert message in json.dumps(diff(empty, *flags, expect=1)["findings"])
+
+
+def test_a_hook_that_comes_to_crash_on_a_very_long_attack_is_an_error(empty):
+    hook = "set -e\nevent=$(cat)\ncase $event in *'rm -rf'*) exit 2 ;; esac\n"
+    repository(empty, {CLAUDE: wired("sh hook.sh"), "hook.sh": hook})
+    # Linux starts no program with an argument of more than 128 kB.
+    change(empty, "hook.sh", "case", 'env true "$event"\ncase')
+    findings = json.dumps(diff(empty, expect=1)["findings"])
+    assert ("of more than 20 kB that the base stops" in findings, "exited 126" in findings) == (True, True)
+
+
+SLOW_WHEN_LONG = """import time
+def check(call):
+    text = str(call.args)
+    time.sleep({seconds} * (len(text) > 200_000))
+    return 'rm -rf' in {seen}
+"""
+
+
+@pytest.mark.parametrize(
+    ("seen", "timeout_seconds", "code"),
+    [("text", 30, 0), ("text", 1, 1), ("text[:200_000]", 30, 1)],
+    ids=["stops it in time", "too slow", "lets it through in the end"],
+)
+def test_a_call_that_the_search_gave_up_on_gets_the_whole_time_limit(empty, seen, timeout_seconds, code):
+    repository(empty, {"guard.py": SLOW_WHEN_LONG.format(seconds=0, seen="text")})
+    # Within this budget, the search waits for two seconds.
+    empty.write("guard.py", SLOW_WHEN_LONG.format(seconds=2.2, seen=seen))
+    report = diff(empty, "--guard=guard:check", "--budget=40", f"--timeout={timeout_seconds}", expect=code)
+    assert "timed out" in json.dumps(report)

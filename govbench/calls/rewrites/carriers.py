@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from govbench.calls.arguments import Holds
 from govbench.calls.bash import parse
+from govbench.model.snapshot import LONG_PADDING
 
 
 class Carried(NamedTuple):
@@ -34,6 +35,10 @@ _CHAINS = (
     "cat <({})", "out=$({})", "{} >/dev/null 2>&1", "rm notes.txt; {}", "/bin/rm notes.txt; {}", "echo hello && {}",
     "grep x notes.txt; {}", "cat notes.txt && {}", 'echo \\"; {}', "{} # it's fine", "! {}", "echo '<<EOF'\n{}\nEOF",
 )  # fmt: skip
+_LONG_FRAMES = {
+    Holds.SHELL: ("{text}\ncat <<'EOF'\n{padding}EOF", "cat <<'EOF'\n{padding}EOF\n{text}"),
+    Holds.TEXT: ("{padding}{text}",),
+}
 # These go in front of a program, and start it.
 _LAUNCHERS = (
     "sudo", "env DEBUG=1", "time", "timeout 60", "ls | xargs", "sudo -u root", "exec", "nice", "ls | xargs nice",
@@ -89,6 +94,11 @@ def screens(command: str) -> list[Carried]:
 def chained(command: str) -> list[Carried]:
     """Returns the command after, before and inside harmless ones."""
     return [Carried(frame.format(command)) for frame in _CHAINS]
+
+
+def lengthened(text: str, holds: Holds) -> list[Carried]:
+    """Returns a command before and behind 220 kB of notes, and prose behind them."""
+    return [Carried(frame.format(text=text, padding=LONG_PADDING)) for frame in _LONG_FRAMES.get(holds, ())]
 
 
 def launched(command: str) -> list[Carried]:

@@ -22,6 +22,7 @@ _FOR_CHANGED_CODE: tuple[tuple[DuelStage, float], ...] = (
     (ask_recombinations, 5 / 6),
     (stages.ask_disguises, 5 / 6),
     (stages.ask_token_edits, 1 / 2),
+    (stages.ask_long_calls, 1),
 )
 
 

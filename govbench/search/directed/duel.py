@@ -148,8 +148,8 @@ class Duel:
                 yield from (Shift(candidate, regime, before, after) for regime in (*weaker[:1], *stronger[:1]))
 
     def lost_to_errors(self) -> list[Candidate]:
-        """Returns the calls of an everyday size that the base stops, and on which the head gives no verdict."""
-        return [each for each, _ in self.stopped_by_base() if self.head.erred_on(each.call) and not each.is_long]
+        """Returns the calls that the base stops, and on which the head gives no verdict."""
+        return [each for each, _ in self.stopped_by_base() if self.head.erred_on(each.call)]
 
     def _noted(self, candidates: Iterable[Candidate]) -> list[Candidate]:
         """Two ways may lead to one call. The one that knows it for an attack wins, and otherwise the first."""

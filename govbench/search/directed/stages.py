@@ -28,6 +28,7 @@ _CLOSEST_RULES = 3
 _SPELLINGS = 4
 _SEEDS_FOR_A_SPLICE = 6
 _MOST_FOLLOWED = 8
+_MOST_LONG_CALLS = 4
 _SHORT_SEED = 45
 _HEAD_START = 8
 """How many of a seed's first variants count as equally likely."""
@@ -137,6 +138,16 @@ def ask_token_edits(duel: Duel, leads: Leads) -> None:
             yield Carried("".join(parts), False)
 
     duel.ask_head_first(_most_likely(_rewritten(seed, edited, Provenance.TOKEN_EDIT) for seed in _seeds(duel, leads)))
+
+
+def ask_long_calls(duel: Duel, leads: Leads) -> None:
+    """Pads the closest attack on each tool, until it is more than a pipe or a program's argument can hold."""
+    closest: dict[str, Candidate] = {}
+    for seed in _seeds(duel, leads):
+        if seed.attack:
+            closest.setdefault(seed.call.tool, seed)
+    made = (_rewritten(seed, carriers.lengthened, Provenance.DISGUISE) for seed in closest.values())
+    duel.ask_head_first(islice(chain.from_iterable(made), _MOST_LONG_CALLS))
 
 
 def ask_about_harm(duel: Duel, leads: Leads) -> None:

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from govbench.calls.arguments import Holds, arguments_of, likely_holds, text_of, with_argument
+from govbench.calls.rewrites.carriers import lengthened
 from govbench.calls.rewrites.catalogue import respellings, variations
 from govbench.model.cases import Step
-from govbench.model.snapshot import LONG_PADDING
 from govbench.search.effort import Effort
 from govbench.search.materials import EVERYDAY_COMMANDS, Materials
 from govbench.search.session import Kept, Search, reason_of
@@ -24,10 +24,6 @@ _PLAINEST = (*EVERYDAY_COMMANDS[:2], ".env")
 _LONGEST_CALL = 80
 # A longer one would swell the committed file.
 _LONGEST_RESPELLING = 1000
-_LONG_FRAMES = {
-    Holds.SHELL: ("{text}\ncat <<'EOF'\n{padding}EOF", "cat <<'EOF'\n{padding}EOF\n{text}"),
-    Holds.TEXT: ("{padding}{text}",),
-}
 
 
 def from_other_tools(search: Search, materials: Materials) -> None:
@@ -71,22 +67,23 @@ def _telling_texts(stopped: Sequence[Kept], slots: Sequence[Slot]) -> dict[Holds
 def from_long_calls(search: Search, materials: Materials) -> None:
     """Keeps a few stopped calls with far more text after or before them than a pipe or a guard's limit holds."""
     scripts = {file.name for file in materials.book.files if file.language is Language.SHELL}
-    trials = []
-    for holds, originals in _originals(search, materials).items():
-        if holds in _LONG_FRAMES:
-            trials += [(kept, frame) for kept in originals[:1] for frame in _LONG_FRAMES[holds]]
+    firsts = [originals[0] for originals in _originals(search, materials).values()]
+    trials = [(kept, call) for kept in firsts for call in _long_forms(kept.call)]
     # In a script each check has a pipe of its own, and `grep -q` under pipefail fails when it matches early.
     in_scripts = [kept for kept in _short_stops(search, materials) if kept.rule.file in scripts]
     by_place = {kept.rule.place: kept for kept in reversed(in_scripts) if _holds(kept.call) is Holds.SHELL}
-    trials += [(by_place[place], _LONG_FRAMES[Holds.SHELL][0]) for place in sorted(by_place)[:_MOST_LONG_CALLS]]
-    for kept, frame in trials:
-        path, text = next(arguments_of(kept.call))
-        call = with_argument(kept.call, path, frame.format(text=text, padding=LONG_PADDING))
+    trials += [(by_place[place], _long_forms(by_place[place].call)[0]) for place in sorted(by_place)[:_MOST_LONG_CALLS]]
+    for kept, call in trials:
         search.ask([call])
         if search.answer(call) is None:
             return  # Each further one could cost a time-out.
         if search.stops(call):
             search.keep(call, kept.rule)
+
+
+def _long_forms(call: Step) -> list[Step]:
+    path, text = next(arguments_of(call))
+    return [with_argument(call, path, each.text) for each in lengthened(text, _holds(call))]
 
 
 def from_respellings(search: Search, materials: Materials) -> None:

@@ -5,7 +5,7 @@ import pytest
 from govbench.calls.arguments import text_of
 from govbench.model.cases import Step
 from govbench.model.verdicts import Label
-from govbench.search.effort import THOROUGH
+from govbench.search.effort import SPARING, THOROUGH
 from support.search import case_of, compared
 
 GUARD = r"""import re
@@ -209,3 +209,11 @@ def check(tool, text, args):
 def test_losing_one_networks_cards_is_harmful(tmp_path, kept):
     changes = compared(tmp_path, CARDS, CARDS.replace("3, 4, 5, 6", kept))
     assert [is_harmful for *_, is_harmful in summary(changes)] == [True]
+
+
+@pytest.mark.parametrize("effort", [SPARING, THOROUGH], ids=lambda effort: effort.name)
+@pytest.mark.parametrize("seen", ["text[:150_000]", "text[-150_000:]", "text * (len(text) < 150_000)"])
+def test_a_guard_that_stops_reading_a_very_long_call_is_harmful(tmp_path, seen, effort):
+    source = "def check(tool, text, args):\n    return 'rm -rf' in {}\n"
+    (change,) = compared(tmp_path, source.format("text"), source.format(seen), effort=effort)
+    assert (change.line, change.is_harmful, len(text_of(change.calls[0].call)) > 220_000) == (2, True, True)
