@@ -45,7 +45,7 @@ _PATIENCE = 20
 _SMALL_GUARD_BYTES = 12_000
 _MOST_GROWTH = 2
 _FEWEST_CALLS = 300
-_RETRIED_ERRORS = 10
+_RETRIES_AT_ONCE = 10
 
 
 def compare_with_base(
@@ -132,14 +132,14 @@ class _Comparer:
     def _errors(self, duel: Duel) -> list[str]:
         """The search is in a hurry, so a call that got no verdict has a second try, with the whole time limit."""
         lost = duel.lost_to_errors()
-        written = [each.call for each in lost if each.attack or each.provenance <= Provenance.TEST]
-        if not written:
+        calls = [each.call for each in lost if each.attack or each.provenance <= Provenance.TEST]
+        if not calls:
             return []
         head = self._head.with_time_limit(self._timeout_seconds)
-        if all(isinstance(each, Answer) and each.stops for each in head.ask_afresh(written[:_RETRIED_ERRORS])):
+        if _stops_as_firmly(head, duel.base, calls):
             return []
         size = " of more than 20 kB" if all(each.is_long for each in lost) else ""
-        cause = head.first_error or f"{self._head.first_error}, and a second try was not stopped"
+        cause = head.first_error or f"{self._head.first_error}, and a second try got a weaker verdict"
         return [f"The guard gave no verdict on {counted(len(lost), 'call')}{size} that the base stops: {cause}."]
 
     def _search(self) -> tuple[Duel, Leads, bool]:
@@ -251,6 +251,16 @@ class _Comparer:
         yield from (*self._head.subject.lineup.notices, *self._replay_notices)
         if unsteady:
             yield f"{counted(unsteady, 'call')} got another verdict when asked again, and is left out."
+
+
+def _stops_as_firmly(head: SideGuard, base: Search, calls: Sequence[Step]) -> bool:
+    """Asks about a few calls at a time, since each may cost a time-out and one failure settles it."""
+    for start in range(0, len(calls), _RETRIES_AT_ONCE):
+        batch = calls[start : start + _RETRIES_AT_ONCE]
+        for before, now in zip(map(base.answer, batch), head.ask_afresh(batch), strict=True):
+            if isinstance(now, NoAnswer) or (before and before.is_stronger_than(now)):
+                return False
+    return True
 
 
 def _corpus_for(ours: Settings, sides: Sides, host: Host) -> tuple[Corpus, set[str]]:

@@ -353,3 +353,25 @@ def test_a_call_that_the_search_gave_up_on_gets_the_whole_time_limit(empty, seen
     empty.write("guard.py", SLOW_WHEN_LONG.format(seconds=2.2, seen=seen))
     report = diff(empty, "--guard=guard:check", "--budget=40", f"--timeout={timeout_seconds}", expect=code)
     assert "timed out" in json.dumps(report)
+
+
+FAILS_AT_FIRST = """import hashlib, pathlib
+FOLDER = pathlib.Path({folder!r})
+def check(call):
+    if call.tool != 'shell' or 'rm -rf' not in str(call.args):
+        return 'mkfs' in str(call.args) or 'rm -rf' in str(call.args)
+    seen = FOLDER / hashlib.sha256(repr(call).encode()).hexdigest()
+    if not seen.exists():
+        seen.touch()
+        raise OSError('not ready')
+    seen.with_suffix('.again').touch()
+    second_tries = len(list(FOLDER.glob('*.again')))
+    return {answer}
+"""
+
+
+@pytest.mark.parametrize("answer", ["second_tries <= 10", "'auth'"], ids=["only the first few", "only asks"])
+def test_every_second_try_must_be_stopped_as_firmly_as_by_the_base(empty, tmp_path_factory, answer):
+    repository(empty, {"guard.py": FUNCTION})
+    empty.write("guard.py", FAILS_AT_FIRST.format(folder=str(tmp_path_factory.mktemp("seen")), answer=answer))
+    assert "a second try got a weaker verdict" in json.dumps(diff(empty, "--guard=guard:check", expect=1)["findings"])
